@@ -1,0 +1,123 @@
+"""95% bootstrap intervals for eigenvalues and loadings.
+
+Sample eigenvalues are biased, and resampling adds the same bias again, so percentile intervals can miss every time.
+These are normal intervals around the estimate less its bootstrap bias, on scales where the spread is steady:
+the logarithm of an eigenvalue and Fisher's z of a loading.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from .adequacy import TooSmall
+from .correlation import UndefinedPair
+from .simulation import DRAWS, SEED, decomposition_seconds, repeated
+from .spectrum import Centred, column_means, of_data, of_matrix
+
+FEWEST_ROWS = 20
+# A component is well separated if its gap to both neighbours is this many of North's sampling errors…
+SEPARATION = 2.0
+# …and the mean squared cosine between its axis and that of a resample is at least this.
+STEADINESS = 0.8
+
+
+class Intervals(NamedTuple):
+    """Lower and upper ends along the first axis; NaN for a component that is not well separated."""
+
+    eigenvalues: Floats  # 2 × k
+    loadings: Floats  # 2 × p × k
+    separated: Bools  # k
+
+
+class _Fit(NamedTuple):
+    eigenvalues: Floats
+    vectors: Floats
+    deviations: Floats
+
+    def steadied(self, towards: Floats) -> Floats:
+        """Log eigenvalues in the first row, over Fisher's z of the loadings, with axes pointing as `towards` does."""
+        k = towards.shape[1]
+        sides = np.where(np.vecdot(self.vectors.T, towards.T) < 0, -1, 1)
+        loadings = self.vectors * sides * np.sqrt(self.eigenvalues[:k]) / self.deviations[:, None]
+        return np.vstack([np.log(self.eigenvalues[:k]), np.arctanh(np.clip(loadings, -1 + 1e-12, 1 - 1e-12))])
+
+
+def intervals(
+    values: Floats,
+    vectors: Floats,
+    *,
+    scale: bool = True,
+    matrix_of: Callable[[Floats], Floats] | None = None,
+    draws: int = DRAWS,
+) -> Intervals:
+    """For the components whose p × k eigenvectors are given, and with their signs. Variances are divided by n − 1.
+
+    The matrix is the correlation (`scale`) or covariance of complete `values`, or else whatever `matrix_of` gives.
+    """
+    from scipy.special import stdtrit
+
+    n, k = len(values), vectors.shape[1]
+    if n < FEWEST_ROWS:
+        raise TooSmall
+    rng = np.random.default_rng(SEED)
+
+    def fit(table: Floats) -> _Fit:
+        if matrix_of is None:
+            return _of_table(table, k, scale)
+        matrix = matrix_of(table)
+        spectrum = of_matrix(matrix)
+        return _Fit(spectrum.eigenvalues, spectrum.vectors(k), _nonzero(np.sqrt(np.diag(matrix))))
+
+    def resample() -> _Fit | None:
+        try:
+            return fit(values[np.sort(rng.integers(n, size=n))])
+        except UndefinedPair:
+            return None
+
+    whole = fit(values)
+    estimate = whole.steadied(vectors)
+    sums, squares = np.zeros((2, *estimate.shape))
+    agreement, counts = np.zeros((2, k))
+    for drawn in repeated(resample, draws):
+        if drawn is not None:
+            # Repeated rows lower the rank, so a resample may lack the last components.
+            found = slice(drawn.vectors.shape[1])
+            error = drawn.steadied(vectors[:, found]) - estimate[:, found]
+            sums[:, found] += error
+            squares[:, found] += error**2
+            agreement[found] += np.vecdot(drawn.vectors.T, vectors.T[found]) ** 2
+            counts[found] += 1
+    if counts[0] < draws / 2:
+        raise TooSmall
+
+    apart = -np.diff(whole.eigenvalues, append=0) >= SEPARATION * whole.eigenvalues * np.sqrt(2 / n)
+    separated = apart[:k] & np.append(True, apart)[:k] & (agreement >= STEADINESS * counts[0])
+    counts = np.where(separated, counts, np.nan)
+    bias = sums / counts
+    margin = stdtrit(n - 1, 0.975) * np.sqrt(np.maximum(squares - counts * bias**2, 0) / (counts - 1))
+    ends = np.stack([estimate - bias - margin, estimate - bias + margin])
+    return Intervals(np.exp(ends[:, 0]), np.tanh(ends[:, 1:]), separated)
+
+
+def bootstrap_seconds(n: int, p: int, matrix_seconds: float | None = None, draws: int = DRAWS) -> float:
+    """A rough cost. `matrix_seconds` is that of one call of `matrix_of`, if there is one."""
+    return draws * (2e-4 + 6e-9 * n * p + 2 * decomposition_seconds(n, p, matrix_seconds))
+
+
+def _of_table(table: Floats, k: int, scale: bool) -> _Fit:
+    divisor = len(table) - 1
+    mean = column_means(table)
+    ones = np.ones_like(mean)
+    deviations = np.sqrt(Centred(table, mean, ones).column_squares() / divisor)
+    deviations = _nonzero(np.where(deviations > 1e-13 * np.abs(mean), deviations, 0))
+    spectrum = of_data(Centred(table, mean, deviations if scale else ones), divisor)
+    found = min(k, int((spectrum.eigenvalues > 0).sum()))
+    vectors = spectrum.vectors(found) if found else np.empty((len(mean), 0))
+    return _Fit(spectrum.eigenvalues, vectors, ones if scale else deviations)
+
+
+def _nonzero(deviations: Floats) -> Floats:
+    """A column that is constant in a resample drops out of it, with loadings of zero."""
+    return np.where(deviations > 0, deviations, np.inf)
