@@ -145,7 +145,9 @@ def _savitzky_golay(step: Step) -> Transform:
         middle = np.lib.stride_tricks.sliding_window_view(block, window, axis=1) @ (to_polynomial @ to_values[:, half])
         first = block[:, :window] @ to_polynomial @ to_values[:, :half]
         last = block[:, -window:] @ to_polynomial @ to_values[:, -half:]
-        return np.hstack([first, middle, last])
+        result = np.hstack([first, middle, last])
+        # The slope of a flat stretch must be 0: standardising would blow its rounding error up into a variable.
+        return np.where(np.abs(result) <= ROUNDING * np.abs(to_polynomial).sum() * np.abs(block), 0, result)
 
     return smooth
 

@@ -63,6 +63,11 @@ def test_savitzky_golay_equals_scipy(numbers):
     assert_allclose(fit([Step("savgol", *numbers)], values)[1], savgol_filter(values, *numbers), atol=1e-10)
 
 
+@pytest.mark.parametrize("spelling", ["savgol:11:2:1", "savgol:15:3:2", "savgol:5:4:1", "savgol:29:6:3"])
+def test_a_flat_stretch_has_no_slope_at_all(spelling):
+    assert not fitted(spelling, positive(columns=1) * np.ones(30))[1].any()
+
+
 def test_a_gap_spreads_only_to_the_windows_that_hold_it():
     values = positive().copy()
     values[2, 15] = np.nan
