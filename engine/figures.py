@@ -1,6 +1,6 @@
 """A figure as plain data: axes and a few kinds of mark. One drawing of it serves the screen and every export."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
@@ -166,6 +166,8 @@ class Figure:
     title: Label | None = None
     # Small print under the figure, such as what is not drawn.
     note: Text | None = None
+    # Labels that the user has placed: (kind, id) -> from the item to the label's centre, in ems, right and down.
+    moved_labels: Mapping[tuple[str, int], tuple[float, float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

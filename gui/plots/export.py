@@ -1,0 +1,172 @@
+"""Figures as PNG, SVG and PDF. No widget is involved, so any thread may export once a QGuiApplication exists."""
+
+import re
+from dataclasses import replace
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from engine.figures import Bars, Figure, Panels
+from engine.picture import CM_PER_INCH, PictureStyle
+from engine.problems import UserError
+from engine.text import Locale, Text
+from gui.theme import LIGHT
+
+from .look import EM, LINE, Look, Memo, smooth
+from .marks import Emphasis
+from .plot import grid_of, lay_out
+
+_MOST_PIXELS = 150_000_000
+_HEADING_SIZE = 14
+# Ink on paper needs more contrast than light on a screen.
+_PAPER = replace(LIGHT, muted="#4d5563", faint="#9aa1ad")
+_GREY = replace(
+    LIGHT,
+    border="#dddddd",
+    text="#000000",
+    muted="#505050",
+    faint="#a0a0a0",
+    accent="#5a5a5a",
+    signal="#000000",
+    extra="#808080",
+    groups=("#1a1a1a", "#9a9a9a", "#5c5c5c"),
+)
+
+
+def render(figure: Figure | Panels, locale: Locale, suffix: str, style: PictureStyle) -> bytes:
+    """The file of a figure, for the suffix "png", "svg" or "pdf"."""
+    size = picture_size(figure, locale, style)
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    {"png": _png, "svg": _svg, "pdf": _pdf}[suffix](figure, locale, style, size, buffer)
+    data = bytes(buffer.data().data())
+    return _finish_svg(data, size) if suffix == "svg" else data
+
+
+def picture_size(figure: Figure | Panels, locale: Locale, style: PictureStyle) -> QSizeF:
+    """The width and height in centimetres."""
+    per_cm = _units_per_cm(style)
+    width = style.width * per_cm
+    height = _suitable_height(figure, locale, style, width) if style.height is None else style.height * per_cm
+    _, rows, columns = grid_of(figure)
+    if width / columns < 6 * EM or height / rows < 5 * EM:
+        raise UserError(
+            Text(
+                "The picture is too small for text of {points:g} points. Make it larger or the text smaller.",
+                points=style.font_size,
+            )
+        )
+    return QSizeF(style.width, height / per_cm)
+
+
+def paint(figure: Figure | Panels, locale: Locale, painter: QPainter, rect: QRectF, style: PictureStyle) -> None:
+    """Draw into `rect`, which is taken to be `style.width` wide: that sets the size of the text within it."""
+    per_cm = _units_per_cm(style)
+    scale = rect.width() / (style.width * per_cm)
+    page = QRectF(0, 0, rect.width() / scale, rect.height() / scale)
+    look = _look(locale, style)
+    painter.save()
+    smooth(painter).translate(rect.topLeft())
+    painter.scale(scale, scale)
+    painter.fillRect(page, Qt.GlobalColor.white)
+    painter.setClipRect(page, Qt.ClipOperation.IntersectClip if painter.hasClipping() else Qt.ClipOperation.ReplaceClip)
+    heading = _heading(look, style, page.width())
+    for index, line in enumerate(heading):
+        look.write(
+            painter,
+            line,
+            page.center().x(),
+            12 + index * (LINE + 5),
+            look.theme.text,
+            align=0.5,
+            size=_HEADING_SIZE,
+            bold=True,
+        )
+    for plot in lay_out(figure, look, Memo(), page.adjusted(0, len(heading) * (LINE + 5), 0, 0), {}).values():
+        plot.draw(painter, Emphasis())
+    painter.restore()
+
+
+def _units_per_cm(style: PictureStyle) -> float:
+    return 72 / CM_PER_INCH * EM / style.font_size
+
+
+def _look(locale: Locale, style: PictureStyle) -> Look:
+    ratio = style.dpi / CM_PER_INCH / _units_per_cm(style)
+    return Look(_GREY if style.greyscale else _PAPER, locale, live=False, ratio=ratio, grey=style.greyscale)
+
+
+def _heading(look: Look, style: PictureStyle, width: float) -> list[str]:
+    return look.wrapped(style.title or "", width - 8, _HEADING_SIZE, True)[:3]
+
+
+def _suitable_height(figure: Figure | Panels, locale: Locale, style: PictureStyle, width: float) -> float:
+    look = _look(locale, style)
+    heading = len(_heading(look, style, width)) * (LINE + 5)
+    if isinstance(figure, Panels):
+        _, rows, columns = grid_of(figure)
+        return heading + width / columns * rows * 0.95
+    if figure.plane:
+        # Offer more than enough, and take back what the plane leaves empty.
+        offered = width + 6 * EM
+        plot = lay_out(figure, look, Memo(), QRectF(0, 0, width, offered), {})[0]
+        return heading + offered - plot.spare_height
+    bars = max((len(mark.y) for mark in figure.marks if isinstance(mark, Bars) and mark.horizontal), default=0)
+    return heading + (
+        min(bars * 1.5 * EM + 8 * EM, max(1.4 * width, 50 * EM)) if bars else max(0.6 * width, min(width, 20 * EM))
+    )
+
+
+def _png(figure: Figure | Panels, locale: Locale, style: PictureStyle, size: QSizeF, buffer: QBuffer) -> None:
+    pixels = (size * (style.dpi / CM_PER_INCH)).toSize()
+    if pixels.width() * pixels.height() > _MOST_PIXELS or max(pixels.width(), pixels.height()) > 32_000:
+        raise UserError(
+            Text(
+                "The picture would be {width} × {height} pixels, which is too large. Lower its size or its resolution.",
+                width=pixels.width(),
+                height=pixels.height(),
+            )
+        )
+    # With an alpha channel, Qt smooths text in grey and not with a screen's coloured fringes.
+    image = QImage(pixels, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(QColor("white"))
+    with QPainter(image) as painter:
+        paint(figure, locale, painter, QRectF(image.rect()), style)
+    image.convertTo(QImage.Format.Format_Grayscale8 if style.greyscale else QImage.Format.Format_RGB32)
+    image.setDotsPerMeterX(round(style.dpi / CM_PER_INCH * 100))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+
+
+def _svg(figure: Figure | Panels, locale: Locale, style: PictureStyle, size: QSizeF, buffer: QBuffer) -> None:
+    page = QRectF(0, 0, size.width() * _units_per_cm(style), size.height() * _units_per_cm(style))
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setSize(page.size().toSize())
+    generator.setViewBox(page)
+    generator.setTitle(style.title or "")
+    generator.setDescription("")
+    with QPainter(generator) as painter:
+        paint(figure, locale, painter, page, style)
+
+
+def _finish_svg(data: bytes, size: QSizeF) -> bytes:
+    """State the exact size, which Qt rounds to pixels, and name fonts for readers who lack ours."""
+    data = re.sub(
+        rb'<svg width="[^"]*" height="[^"]*"',
+        b'<svg width="%.6gcm" height="%.6gcm"' % (size.width(), size.height()),
+        data,
+        count=1,
+    )
+    return re.sub(rb'font-family="([^"]*)"', rb'font-family="\1, Helvetica, Arial, sans-serif"', data)
+
+
+def _pdf(figure: Figure | Panels, locale: Locale, style: PictureStyle, size: QSizeF, buffer: QBuffer) -> None:
+    writer = QPdfWriter(buffer)
+    writer.setPageSize(QPageSize(size * 10, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    writer.setTitle(style.title or "")
+    with QPainter(writer) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        paint(figure, locale, painter, QRectF(0, 0, writer.width(), writer.height()), style)

@@ -1,0 +1,186 @@
+"""One Figure, laid out in a rectangle and drawn with a QPainter. It needs no widget, so any thread can use it."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from engine.figures import Figure, Panels, Points
+from engine.text import Text
+
+from .axes import Axes
+from .crowding import Crowding
+from .fitting import Extent
+from .frame import Frame, Limits
+from .labels import Placement
+from .legend import Entry, Legend, entries
+from .look import EM, LINE, Look, Memo
+from .marks import Emphasis, Marks
+
+MOST_MARKERS = 5_000
+TITLE_SIZE = 13
+_NOTE_SIZE = 10
+_NOTE_LINE = 13
+
+
+class Plot:
+    def __init__(
+        self, figure: Figure, look: Look, memo: Memo, rect: QRectF, most_markers: int, held: "Plot | None"
+    ) -> None:
+        """A plot that is `held` lends its frame and its legend's place, so that nothing shifts under a drag."""
+        self.figure, self.look, self.memo, self.rect, self._most_markers = figure, look, memo, rect, most_markers
+        # What the user has zoomed or panned to.
+        self.limits: Limits | None = None
+        self.marks: Marks | None = None
+        self.placement: Placement | None = None
+        area = rect.adjusted(3, 2, -3, -2)
+        self._title = [] if figure.title is None else look.wrapped(figure.title, area.width(), TITLE_SIZE, True)[:3]
+        self._note = [] if figure.note is None else look.wrapped(figure.note, area.width(), _NOTE_SIZE)
+        self._density_note = self._describe_density(area.width())
+        notes = len(self._note) + len(self._density_note)
+        area.adjust(0, len(self._title) * (LINE + 3), 0, -notes * _NOTE_LINE - 3 * bool(notes))
+        self._area = area
+        self.axes = Axes(figure, look, area)
+        self.home: Frame
+        self.legend: Legend | None
+        if held is not None:
+            self.home, self.legend = held.home, held.legend
+            self._margins = self.axes.margins(self.home, at_home=True)
+        else:
+            self._extent = Extent(figure, look, memo, area)
+            self.home = self._fit(area)
+            found = entries(figure, look, memo)
+            self.legend = self._place_legend(found) if found else None
+
+    @property
+    def frame(self) -> Frame:
+        if self.limits is None:
+            return self.home
+        frame = replace(self.home, limits=self.limits)
+        if self.figure.plane:
+            x0, x1, y0, y1 = self.limits
+            half = math.copysign((x1 - x0) * frame.height / frame.width / 2, y1 - y0)
+            frame = replace(frame, limits=(x0, x1, (y0 + y1) / 2 - half, (y0 + y1) / 2 + half))
+        return frame
+
+    @property
+    def used(self) -> QRectF:
+        """The part of the rectangle that the axes and the legend take."""
+        box = self.home.rect + self._margins
+        return box if self.legend is None else box | self.legend.box
+
+    @property
+    def spare_height(self) -> float:
+        return max(self._area.height() - self.used.height(), 0.0)
+
+    def draw(self, painter: QPainter, emphasis: Emphasis, choices: dict[Hashable, int] | None = None) -> None:
+        look, frame = self.look, self.frame
+        if self.limits is not None:
+            # Longer tick names take their room from the frame, and leave the marks where they are.
+            extra = self.axes.margins(frame, at_home=False) - self._margins
+            frame = frame.cropped(
+                frame.rect
+                - QMarginsF(*(min(max(side, 0), frame.width / 3) for side in (extra.left(), 0, extra.right(), 0)))
+            )
+        self.axes.draw(painter, frame)
+        self.marks = Marks(look, self.memo, frame, emphasis, self._most_markers)
+        for mark in self.figure.marks:
+            self.marks.draw(painter, mark)
+        covered = self.legend.box if self.legend is not None and self.legend.inside else None
+        self.placement = Placement(self.figure, self.marks, covered, choices or {})
+        self.placement.draw(painter)
+        if self.legend is not None:
+            self.legend.draw(painter)
+        used = self.used
+        top = used.top() - len(self._title) * (LINE + 3) + 7
+        self._write_lines(painter, self._title, top, LINE + 3, look.theme.text, TITLE_SIZE, bold=True)
+        notes = self._note + (self._density_note if self.marks.dense else [])
+        self._write_lines(painter, notes, used.bottom() + 10, _NOTE_LINE, look.theme.muted, _NOTE_SIZE, bold=False)
+
+    def _write_lines(
+        self, painter: QPainter, lines: list[str], top: float, pitch: float, colour: str, size: int, *, bold: bool
+    ) -> None:
+        widest = max((self.look.width(line, size, bold) for line in lines), default=0)
+        left = min(self.used.left(), self._area.right() - widest)
+        for index, line in enumerate(lines):
+            self.look.write(painter, line, left, top + index * pitch, colour, size=size, bold=bold)
+
+    def _describe_density(self, room: float) -> list[str]:
+        count = max((len(mark.x) for mark in self.figure.marks if isinstance(mark, Points)), default=0)
+        if count <= self._most_markers:
+            return []
+        return self.look.wrapped(Text("Shading shows the density of all {n} points.", n=count), room, _NOTE_SIZE)
+
+    def _fit(self, area: QRectF) -> Frame:
+        frame = self._extent.frame(area - QMarginsF(40, 7, 8, 36))
+        margins = QMarginsF()
+        # Ticks depend on the frame, and the frame on the ticks' widths. Margins only grow, so this ends.
+        while (needed := self.axes.margins(frame, at_home=True) | margins) != margins:
+            margins = needed
+            frame = self._extent.frame(area - margins)
+        self._margins = margins
+        return frame
+
+    def _place_legend(self, found: list[Entry]) -> Legend:
+        area, home = self._area, self.home
+        legend = Legend(found, self.look, QSizeF(0.45 * home.width, 0.5 * home.height))
+        if legend.complete and len(found) <= 12 and (corner := self._empty_corner(legend.size)) is not None:
+            legend.origin, legend.inside = corner, True
+            return legend
+        beside = Legend(found, self.look, QSizeF(max(0.36 * area.width(), 10 * EM), area.height()))
+        under = Legend(found, self.look, QSizeF(area.width(), max(0.3 * area.height(), 4 * EM)), lying=True)
+        rooms = {
+            beside: area.adjusted(0, 0, -beside.size.width(), 0),
+            under: area.adjusted(0, 0, 0, -under.size.height()),
+        }
+
+        def merit(option: Legend) -> tuple[int, float]:
+            frame = self._fit(rooms[option])
+            x0, x1, y0, y1 = frame.limits
+            return len(option.cells), frame.width / abs(x1 - x0) * frame.height / abs(y1 - y0)
+
+        legend = max(rooms, key=merit)
+        self.home = home = self._fit(rooms[legend])
+        if legend is beside:
+            top = max(min(home.top - 6, area.bottom() - legend.size.height()), area.top())
+            legend.origin = QPointF(home.right + self._margins.right(), top)
+        else:
+            left = min(home.rect.center().x() - legend.size.width() / 2, area.right() - legend.size.width())
+            legend.origin = QPointF(max(left, area.left()), home.bottom + self._margins.bottom())
+        return legend
+
+    def _empty_corner(self, size: QSizeF) -> QPointF | None:
+        inner = self.home.rect.adjusted(6, 6, -6 - size.width(), -6 - size.height())
+        corners = [inner.topRight(), inner.bottomRight(), inner.topLeft(), inner.bottomLeft()]
+        boxes = np.array(
+            [[at.x() - 5, at.y() - 5, at.x() + size.width() + 5, at.y() + size.height() + 5] for at in corners]
+        )
+        ink = Crowding(self.figure.marks, self.home, self.memo).under(boxes).round(2)
+        return corners[int(ink.argmin())] if ink.min() < 0.25 else None
+
+
+def grid_of(figure: Figure | Panels) -> tuple[list[Figure | None], int, int]:
+    """The figures, and the number of rows and columns that they stand in."""
+    if isinstance(figure, Figure):
+        return [figure], 1, 1
+    columns = max(min(figure.columns, len(figure.figures)), 1)
+    return list(figure.figures), max(math.ceil(len(figure.figures) / columns), 1), columns
+
+
+def lay_out(figure: Figure | Panels, look: Look, memo: Memo, rect: QRectF, held: dict[int, Plot]) -> dict[int, Plot]:
+    """A plot for each figure, by its place among the panels."""
+    figures, rows, columns = grid_of(figure)
+    gap = 10 if columns <= 2 else 2
+    width, height = (rect.width() + gap) // columns, (rect.height() + gap) // rows
+    most = int(MOST_MARKERS / math.sqrt(rows * columns))
+    plots = {}
+    for index, one in enumerate(figures):
+        if one is not None:
+            cell = QRectF(
+                rect.left() + index % columns * width, rect.top() + index // columns * height, width - gap, height - gap
+            )
+            plots[index] = Plot(one, look, memo, cell, most, held.get(index))
+    return plots
