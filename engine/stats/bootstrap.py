@@ -13,8 +13,9 @@ import numpy as np
 from ..arrays import Bools, Floats
 from .adequacy import TooSmall
 from .correlation import UndefinedPair
+from .moments import column_moments, varies
 from .simulation import DRAWS, SEED, decomposition_seconds, repeated
-from .spectrum import Centred, column_means, of_data, of_matrix
+from .spectrum import Centred, of_data, of_matrix
 
 FEWEST_ROWS = 20
 # A component is well separated if its gap to both neighbours is this many of North's sampling errors…
@@ -107,12 +108,10 @@ def bootstrap_seconds(n: int, p: int, matrix_seconds: float | None = None, draws
 
 
 def _of_table(table: Floats, k: int, scale: bool) -> _Fit:
-    divisor = len(table) - 1
-    mean = column_means(table)
+    mean, deviations = column_moments(table)
+    deviations = _nonzero(deviations * varies(mean, deviations))
     ones = np.ones_like(mean)
-    deviations = np.sqrt(Centred(table, mean, ones).column_squares() / divisor)
-    deviations = _nonzero(np.where(deviations > 1e-13 * np.abs(mean), deviations, 0))
-    spectrum = of_data(Centred(table, mean, deviations if scale else ones), divisor)
+    spectrum = of_data(Centred(table, mean, deviations if scale else ones), len(table) - 1)
     found = min(k, int((spectrum.eigenvalues > 0).sum()))
     vectors = spectrum.vectors(found) if found else np.empty((len(mean), 0))
     return _Fit(spectrum.eigenvalues, vectors, ones if scale else deviations)

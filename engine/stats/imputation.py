@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import progress
 from ..arrays import Bools, Floats
+from .moments import column_moments
 from .simulation import decomposition_seconds
 
 MOST_STEPS = 1000
@@ -28,11 +29,9 @@ def impute(values: Floats, components: int, *, scale: bool = True) -> Imputed:
     n, p = values.shape
     k = max(min(components, n - 2, p - 1), 0)
     gaps = np.isnan(values)
-    known = n - gaps.sum(axis=0)
-    mean = np.sum(values, axis=0, where=~gaps) / known
+    mean, deviations = column_moments(values)
     table = values - mean
     table[gaps] = 0
-    deviations = np.sqrt(np.einsum("ij,ij->j", table, table) / known)
     converged = True
     if k and gaps.any():
         # Only the rows, or in a wide table the columns, that have gaps are gone over at each step.
