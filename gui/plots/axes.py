@@ -43,6 +43,11 @@ class Ruler:
         self._look, self._named, self._room, self._upright, self._factor = look, axis.ticks, room, upright, factor
         self._places = np.array([place for place, _ in axis.ticks or ()], float)
         self.slanted = False
+        # The least distance between round numbers. Both axes of a plane share it, and so share their step.
+        self._pitch = 48.0
+
+    def choose_pitch(self, length: float) -> None:
+        self._pitch = min(48.0, max(length / 6, 22.0))
 
     def choose_slant(self, first: float, last: float, length: float) -> None:
         """Names that do not fit side by side are slanted, unless they are a short series that can be thinned."""
@@ -59,7 +64,7 @@ class Ruler:
                 return ticks
             return self._names(self._spaced(first, last, length, self.widest(ticks) + _GAP), self._room)
         first, last = first / self._factor, last / self._factor
-        count = max(length / 52, min(length / 26, 5))
+        count = length / self._pitch
         ticks = round_ticks(first, last, count, self._look.locale)
         if not self._upright and (fitting := length / (self.widest(ticks) + EM)) < count:
             ticks = round_ticks(first, last, fitting, self._look.locale)
@@ -96,6 +101,13 @@ class Axes:
         x0, x1, y0, y1 = frame.limits
         if at_home:
             self._x.choose_slant(x0, x1, frame.width)
+            for ruler, length in (
+                (self._x, frame.width),
+                (self._y, frame.height),
+                (self._top, frame.width),
+                (self._right, frame.height),
+            ):
+                ruler.choose_pitch(min(frame.width, frame.height) if self._figure.plane else length)
         below = self._x.widest(self._x.ticks(x0, x1, frame.width))
         left = self._y.widest(self._y.ticks(y0, y1, frame.height)) + _GAP + (_TITLE + 2 if self._y_title else 0)
         bottom = (below * _SLANT + EM + 4 if self._x.slanted else LINE + 3) + (_TITLE if self._x_title else 0)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Hashable
 from dataclasses import replace
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
@@ -12,8 +13,10 @@ from engine.figures import Arrows, Bars, Figure, Items, Panels
 
 from .frame import Limits
 from .heavy import Heavy
-from .look import EM, LINE, SMALL, Look, Memo, blank_image, faded, pen, smooth
+from .labels import Habit
+from .look import EM, LINE, SMALL, Look, blank_image, faded, pen, smooth
 from .marks import Emphasis, bar_edges, draw_arrow
+from .memo import Memo
 from .picking import Hit
 from .plot import Plot, grid_of, lay_out
 
@@ -35,7 +38,7 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
         self._size = QSizeF(1, 1)
         self._memo = Memo()
         self._plots: dict[int, Plot] = {}
-        self._stale = False
+        self._stale = self._drawn = False
         self._images: dict[int, QImage] = {}
         self._choices: dict[int, dict[Hashable, int]] = {}
         self._timer = QTimer(self, interval=0)
@@ -62,9 +65,15 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
     def busy(self) -> bool:
         return bool(self._pending())
 
-    def show_figure(self, figure: Figure | Panels) -> None:
+    def show_figure(self, figure: Figure | Panels, *, steady: bool) -> None:
+        """The labels of a `steady` figure lean to where they were."""
         self.figure = figure
-        self._memo.next_figure()
+        if not steady:
+            self._choices = {}
+        # A figure that was never drawn has not yet claimed the work that it shares with the last one.
+        if self._drawn:
+            self._memo.next_figure()
+        self._drawn = False
         self.lay_out_again()
 
     def resize(self, size: QSizeF) -> None:
@@ -78,7 +87,6 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
 
     def emphasise(self, emphasis: Emphasis) -> None:
         self.emphasis = emphasis
-        self._memo.next_figure()
         self.redraw()
 
     def set_limits(self, index: int, limits: Limits | None) -> None:
@@ -94,7 +102,7 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
         figures, _, columns = grid_of(self.figure)
         if (one := figures[index]) is not None:
             figures[index] = moved = replace(one, moved_labels={**one.moved_labels, key: offset})
-            self.show_figure(moved if isinstance(self.figure, Figure) else Panels(figures, columns))
+            self.show_figure(moved if isinstance(self.figure, Figure) else Panels(figures, columns), steady=True)
 
     def redraw(self, index: int | None = None) -> None:
         self._images = {other: image for other, image in self._images.items() if index not in (None, other)}
@@ -111,8 +119,8 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
                 image.fill(QColor(self.look.theme.page))
                 with QPainter(image) as painter:
                     smooth(painter).translate(-self._corner(plot))
-                    plot.draw(painter, self.emphasis, self._choices.get(index) if self.holding else None)
-                self._images[index] = image
+                    plot.draw(painter, self.emphasis, Habit(self._choices.get(index, {}), self.holding))
+                self._images[index], self._drawn = image, True
                 self._choices[index] = {} if plot.placement is None else plot.placement.choices
         if self.busy:
             self._timer.start()
@@ -163,7 +171,9 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
         painter.save()
         painter.setClipRect(frame.rect)
         if isinstance(mark, Arrows):
-            draw_arrow(painter, QLineF(frame.point(0, 0), at), plot.marks.colouring(mark).of(hit.item), 2.4)
+            draw_arrow(
+                painter, QLineF(frame.point(0, 0), at), plot.marks.colouring(mark).of(np.array([hit.item]))[0], 2.4
+            )
         elif isinstance(mark, Bars):
             left, top, right, bottom = (edge[hit.item] for edge in bar_edges(mark, frame, self._memo))
             painter.fillRect(QRectF(left, top, right - left, bottom - top), faded(self.look.theme.text, 0.25))

@@ -9,18 +9,17 @@ from engine.arrays import Floats
 from engine.figures import Arrows, Bars, Cells, Line, Mark, Points, Rule
 
 from .frame import Frame
-from .look import Memo
 from .marks import bar_edges, rule_line
-from .palette import extent
+from .memo import Memo
 
 _CELL = 3.0
 _MOST_EXACT = 5_000
 _MOST_SAMPLES = 12_000
 
 
-def _footprint(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+def _footprint(x: Floats, y: Floats, memo: Memo) -> tuple[Floats, Floats]:
     """The occupied cells of a coarse grid stand for very many points."""
-    (x0, x1), (y0, y1) = extent(x), extent(y)
+    (x0, x1), (y0, y1) = memo.extent(x), memo.extent(y)
     if not (x1 > x0 and y1 > y0):
         return np.array([x0, x1]), np.array([y0, y1])
     grid, occupied = Frame(0, 0, 79, 79, (x0, x1, y1, y0)), np.zeros(80 * 80, bool)
@@ -52,8 +51,9 @@ class Crowding:
     def _add(self, mark: Mark, memo: Memo) -> None:
         frame = self._frame
         if isinstance(mark, Points | Arrows | Line | Bars) and len(mark.x) > _MOST_EXACT:
-            x, y = memo.get("footprint", (mark.x, mark.y), lambda: _footprint(mark.x, mark.y))
-            self._dots(frame.across(x), frame.down(y), 1.0)
+            x, y = memo.get("footprint", (mark.x, mark.y), lambda: _footprint(mark.x, mark.y, memo))
+            # Enough to keep a legend off any point, but a label hides little of a dense cloud.
+            self._dots(frame.across(x), frame.down(y), 0.26 if isinstance(mark, Points) else 1.0)
             return
         match mark:
             case Points():
@@ -70,7 +70,8 @@ class Crowding:
                 self._strokes(x[:-1], y[:-1], x[1:], y[1:], 0.03 if mark.filled else 0.08 * mark.width)
             case Rule():
                 line = rule_line(mark, frame)
-                self._strokes(*np.array([[line.x1()], [line.y1()], [line.x2()], [line.y2()]]), 0.1)  # type: ignore[call-arg]
+                x, y = np.array([line.x1(), line.x2()]), np.array([line.y1(), line.y2()])
+                self._strokes(x[:1], y[:1], x[1:], y[1:], 0.1)
             case Bars():
                 left, top, right, bottom = bar_edges(mark, frame, memo)
                 self._strokes(

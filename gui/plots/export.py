@@ -13,8 +13,10 @@ from engine.problems import UserError
 from engine.text import Locale, Text
 from gui.theme import LIGHT
 
-from .look import EM, LINE, Look, Memo, smooth
+from .labels import Habit
+from .look import EM, LINE, Look, one_line, smooth
 from .marks import Emphasis
+from .memo import Memo
 from .plot import grid_of, lay_out
 
 _MOST_PIXELS = 150_000_000
@@ -84,7 +86,7 @@ def paint(figure: Figure | Panels, locale: Locale, painter: QPainter, rect: QRec
             bold=True,
         )
     for plot in lay_out(figure, look, Memo(), page.adjusted(0, len(heading) * (LINE + 5), 0, 0), {}).values():
-        plot.draw(painter, Emphasis())
+        plot.draw(painter, Emphasis(), Habit({}, False))
     painter.restore()
 
 
@@ -145,7 +147,7 @@ def _svg(figure: Figure | Panels, locale: Locale, style: PictureStyle, size: QSi
     generator.setOutputDevice(buffer)
     generator.setSize(page.size().toSize())
     generator.setViewBox(page)
-    generator.setTitle(style.title or "")
+    generator.setTitle(one_line(style.title or ""))
     generator.setDescription("")
     with QPainter(generator) as painter:
         paint(figure, locale, painter, page, style)
@@ -166,7 +168,7 @@ def _pdf(figure: Figure | Panels, locale: Locale, style: PictureStyle, size: QSi
     writer = QPdfWriter(buffer)
     writer.setPageSize(QPageSize(size * 10, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))
     writer.setPageMargins(QMarginsF())
-    writer.setTitle(style.title or "")
+    writer.setTitle(one_line(style.title or ""))
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
         paint(figure, locale, painter, QRectF(0, 0, writer.width(), writer.height()), style)

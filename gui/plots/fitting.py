@@ -1,5 +1,6 @@
 """The limits that show a whole figure, with room for its markers and labels."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,9 +11,9 @@ from engine.figures import Arrows, Axis, Bars, Caption, Cells, Figure, Items, Li
 
 from .frame import Frame
 from .labels import label_room
-from .look import LINE, Look, Memo
+from .look import LINE, Look
 from .marks import bar_thickness
-from .palette import extent
+from .memo import Memo
 
 _PAD = 16.0
 _MOST_MEASURED = 80
@@ -38,14 +39,25 @@ class _Reach:
         return unit
 
 
+def _is_flat(needs: Floats) -> bool:
+    return bool(np.ptp(needs[:, 0]) <= max(1e-13 * abs(needs[0, 0]), 1e-290))
+
+
+def _widened(needs: Floats) -> Floats:
+    middle = needs[0, 0]
+    half = abs(middle) / 2 if abs(middle) > 1e-280 else 1.0
+    return np.vstack([needs, [middle - half, 0, 0], [middle + half, 0, 0]])
+
+
 class Extent:
     def __init__(self, figure: Figure, look: Look, memo: Memo, area: QRectF) -> None:
         self._figure = figure
-        self._x, self._y = (
-            self._reach(way, axis, look, memo, area) for way, axis in (("x", figure.x), ("y", figure.y))
-        )
+        x, y = (self._needs(way, axis, look, memo, area) for way, axis in (("x", figure.x), ("y", figure.y)))
+        # A flat axis of a plane takes its scale from the other one.
+        widen = not figure.plane or (_is_flat(x) and _is_flat(y))
+        self._x, self._y = (_Reach(*(_widened(table) if widen and _is_flat(table) else table).T) for table in (x, y))
 
-    def _reach(self, way: str, axis: Axis, look: Look, memo: Memo, area: QRectF) -> _Reach:
+    def _needs(self, way: str, axis: Axis, look: Look, memo: Memo, area: QRectF) -> Floats:
         plane = self._figure.plane
         needs = [(end, _PAD * plane, _PAD * plane) for end in axis.span or ()]
 
@@ -57,8 +69,7 @@ class Extent:
 
         for mark in self._figure.marks:
             if isinstance(mark, Items | Line):
-                values: Floats = getattr(mark, way)
-                low, high = memo.get("extent", (values,), lambda values=values: extent(values))  # type: ignore[misc]
+                low, high = memo.extent(getattr(mark, way))
             match mark:
                 case Bars() if mark.horizontal == (way == "x"):
                     room = 8.0
@@ -83,15 +94,7 @@ class Extent:
                         needs.append((mark.y, 0.0, LINE + 10.0))
                 case Cells():
                     add(mark.box[way == "y" :: 2], 0)
-        table = np.array([need for need in needs if np.isfinite(need[0])] or [(0.0, 0.0, 0.0)], float)
-        middle = table[0, 0]
-        if np.ptp(table[:, 0]) <= max(1e-13 * abs(middle), 1e-290):
-            # Beside an axis that has a range, a plane's flat axis takes its scale from that one.
-            half = (abs(middle) or 1.0) * 0.5 if not plane or way == "x" or np.ptp(self._x_values) == 0 else 0.0
-            table = np.vstack([table, [middle - half, 0, 0], [middle + half, 0, 0]])
-        if way == "x":
-            self._x_values = table[:, 0]
-        return _Reach(*table.T)
+        return np.array([need for need in needs if math.isfinite(need[0])] or [(0.0, 0.0, 0.0)], float)
 
     def _for_labels(
         self, mark: Items, way: str, look: Look, area: QRectF, high: float

@@ -21,7 +21,7 @@ from .look import Look, blank_image, faded, pen, smooth
 from .palette import Colouring
 
 _FIRST_SHOW_SECONDS = 0.02
-_ROWS_PER_STEP = 50_000
+_ROWS_PER_STEP = 32_000
 _VERTICES_PER_STEP = 4_000
 _MOST_ISOLATED = 1_200
 _CELL = 2.0
@@ -47,13 +47,14 @@ class Heavy:
         self._widest: Snapshot | None = None
         self._wanted: Frame | None = None
         self._steps: Steps | None = None
+        self._outdated = False
 
     def _build(self, frame: Frame) -> Steps:
         raise NotImplementedError
 
     @property
     def pending(self) -> bool:
-        return self._wanted is not None and (self.latest is None or self.latest.frame != self._wanted)
+        return self._wanted is not None and (self._outdated or self.latest is None or self.latest.frame != self._wanted)
 
     def step(self) -> bool:
         """Do a few milliseconds' work, and say whether it finished an image."""
@@ -62,7 +63,7 @@ class Heavy:
         try:
             next(self._steps)
         except StopIteration as finished:
-            self.latest, self._steps = finished.value, None
+            self.latest, self._steps, self._outdated = finished.value, None, False
             widest = self._widest
             if widest is None or abs(finished.value.frame.box(widest.frame.limits).width()) <= widest.frame.width + 1:
                 self._widest = self.latest
@@ -103,16 +104,22 @@ def _stretch(painter: QPainter, snapshot: Snapshot, frame: Frame) -> None:
 class Cloud(Heavy):
     """Many points: markers where few are in view, and otherwise their density, in the mean colour of each cell."""
 
-    def __init__(self, look: Look, x: Floats, y: Floats, colouring: Colouring, most: int, only: Ints | None) -> None:
+    def __init__(self, look: Look, x: Floats, y: Floats, most: int, only: Ints | None) -> None:
         super().__init__(look)
-        self._x, self._y, self._colouring, self._most, self._only = x, y, colouring, most, only
+        self._x, self._y, self._most, self._only = x, y, most, only
+        self._colouring = Colouring([])
+
+    def colour(self, colouring: Colouring) -> None:
+        """The image in the old colours stays until the new one is ready, so the cloud never blinks."""
+        if colouring is not self._colouring:
+            self._colouring, self._outdated, self._steps, self._widest = colouring, True, None, None
 
     def _build(self, frame: Frame) -> Steps:
         cell = _CELL if self.look.live else _CELL * 0.75
         columns, rows = math.ceil(frame.width / cell), math.ceil(frame.height / cell)
         grid = Frame(0, 0, columns, rows, frame.limits)
-        codes = self._colouring.codes
-        rgb = np.array([[c.blue(), c.green(), c.red()] for c in self._colouring.colours], np.float32).T.copy()
+        colours, codes = self._colouring.colours, self._colouring.codes
+        rgb = np.array([[c.blue(), c.green(), c.red()] for c in colours], float).T.copy()
         counts, owners = np.zeros(rows * columns, np.intp), np.full(rows * columns, -1, np.int32)
         sums = np.zeros((3, rows * columns))
         seen: list[Ints] = []
@@ -127,9 +134,9 @@ class Cloud(Heavy):
             items = inside + start if self._only is None else self._only[part][inside]
             np.add.at(counts, cells, 1)
             owners[cells] = items
-            if codes is not None:
-                chosen_codes = codes[items]
-                for channel, values in zip(sums, rgb.astype(float), strict=True):
+            if len(colours) > 1:
+                chosen_codes = codes(items)
+                for channel, values in zip(sums, rgb, strict=True):
                     np.add.at(channel, cells, values[chosen_codes])
             if (total := total + len(items)) <= self._most:
                 seen.append(items)
@@ -142,7 +149,7 @@ class Cloud(Heavy):
         opacity = 0.3 + 0.7 * np.log(crowd) / math.log(max(crowd.max(), 4))
         pixels = np.zeros((rows * columns, 4), np.uint8)
         for index in range(3):
-            pixels[filled, index] = (rgb[index, -1] if codes is None else sums[index, filled] / crowd) * opacity
+            pixels[filled, index] = (rgb[index, -1] if len(colours) == 1 else sums[index, filled] / crowd) * opacity
         pixels[filled, 3] = 255 * opacity
         yield
         image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32_Premultiplied).copy()
@@ -177,7 +184,7 @@ def path_through(across: Floats, down: Floats) -> QPainterPath:
 
 
 class Strands(Heavy):
-    """Long or many lines, each part (colour, x, y) drawn in hairlines, which Qt draws many times faster than wide ones."""
+    """Long or many lines, in parts (colour, x, y). They are hairlines, which Qt draws many times faster."""
 
     def __init__(self, look: Look, parts: list[tuple[QColor, Floats, Floats]]) -> None:
         super().__init__(look)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -13,7 +14,7 @@ from engine.figures import Arrows, Bars, Caption, Figure, Ink, Items, Points, Ru
 
 from .crowding import Crowding
 from .look import EM, SMALL, Look, faded, pen
-from .marks import FEW, Marks, bar_edges, rule_line
+from .marks import BAR_SHARE, FEW, Marks, bar_edges, positions, rule_line
 
 _HEIGHT = 14.0
 _MOST_TRIED = 120
@@ -60,7 +61,7 @@ class Tag:
         )
         if self.item is not None and line.length() - self.clearance > _SHORTEST_LEADER:
             line.setLength(line.length() - self.clearance + 1)
-            painter.setPen(pen(faded(self.colour, 0.55), 0.6))
+            painter.setPen(pen(faded(self.colour, 0.65), 0.7))
             painter.drawLine(line)
 
 
@@ -76,13 +77,20 @@ def _overlaps(boxes: Floats, others: Floats) -> Floats:
     return hit
 
 
-class Placement:
-    """The tags of one drawing. Passing on `choices` from the last one keeps labels still during a drag."""
+class Habit(NamedTuple):
+    """The places that labels chose in the last drawing. They lean to them, or keep to them if `firm`."""
 
-    def __init__(self, figure: Figure, marks: Marks, legend: QRectF | None, earlier: dict[Hashable, int]) -> None:
+    choices: dict[Hashable, int]
+    firm: bool
+
+
+class Placement:
+    """The tags of one drawing."""
+
+    def __init__(self, figure: Figure, marks: Marks, legend: QRectF | None, habit: Habit) -> None:
         self._figure, self._marks, self._look, self._frame = figure, marks, marks.look, marks.frame
         self._taken = [] if legend is None else [_edges(legend)]
-        self._earlier = earlier
+        self._habit = habit
         self.choices: dict[Hashable, int] = {}
         self.tags: list[Tag] = []
         self._crowding: Crowding | None = None
@@ -188,26 +196,32 @@ class Placement:
         items = np.flatnonzero(frame.holds(across, down))
         if mark.labels is None or not 0 < len(items) <= _MOST_TRIED:
             return
-        for item in items.tolist():
-            at = QPointF(across[item], down[item])
-            tag = Tag(
-                self._look.words(mark.labels[item], label_room(frame.width), SMALL),
-                at,
-                self._look.colour(Ink.TEXT),
-                SMALL,
-                (mark, item),
-            )
-            width = self._look.width(tag.text, SMALL) + 4
+        look, texts = (
+            self._look,
+            [self._look.words(mark.labels[item], label_room(frame.width), SMALL) for item in items.tolist()],
+        )
+        pitch = float((bottom - top if mark.horizontal else right - left)[items[0]]) / BAR_SHARE
+
+        def needed(size: int) -> float:
+            return size + 1 if mark.horizontal else max(look.width(text, size) for text in texts) + 1
+
+        size = next((size for size in (SMALL, SMALL - 1) if needed(size) <= pitch), SMALL - 2)
+        bars = np.column_stack([left, top, right, bottom])[items]
+        for item, text in zip(items.tolist(), texts, strict=True):
+            tag = Tag(text, QPointF(across[item], down[item]), look.colour(Ink.TEXT), size, (mark, item), math.inf)
+            box = QRectF(0, 0, look.width(text, size) + 1, size + 1)
             if mark.horizontal:
-                room, height = (bottom[item] - top[item]) / 0.72, min(_HEIGHT, (bottom[item] - top[item]) / 0.73)
-                fits, aside = room >= SMALL, QPointF((width / 2 + 2) * (1 if at.x() >= frame.across(0.0) else -1), 0)
+                asides = [QPointF(math.copysign(box.width() / 2 + 4, across[item] - frame.across(0.0)), 0)]
             else:
-                fits, height = (right[item] - left[item]) / 0.72 >= width - 2, _HEIGHT
-                width, aside = width - 2.1, QPointF(0, (_HEIGHT / 2 + 1) * (-1 if at.y() <= frame.down(0.0) else 1))
-            box = QRectF(0, 0, width, height)
-            box.moveCenter(at + aside)
-            if fits and frame.rect.contains(box) and self._free(box):
-                self._keep(tag, box)
+                # A label wider than its bar may lean over a shorter neighbour.
+                lean = max(box.width() - pitch, 0) / 2
+                rise = math.copysign(box.height() / 2 + 2, frame.down(0.0) - down[item])
+                asides = [QPointF(way * lean, -rise) for way in (0, 1, -1) if lean < pitch / 2]
+            for aside in asides:
+                box.moveCenter(tag.anchor + aside)
+                if frame.rect.contains(box) and self._free(box) and not _overlaps(np.array([_edges(box)]), bars)[0]:
+                    self._keep(tag, box)
+                    break
 
     def _item_tags(self, mark: Points | Arrows) -> list[Tag]:
         selected = self._marks.selected(mark)
@@ -220,13 +234,13 @@ class Placement:
         _, sizes = self._marks.markers.get(mark, (None, np.zeros(1)))
         radius, ringed = float(sizes.max(initial=3)) / 2, set(selected.tolist() if len(selected) <= FEW else ())
         tags, origin = [], frame.point(0, 0)
-        for item in dict.fromkeys(items.tolist()):
+        for item, colour in dict(zip(items.tolist(), colours.of(items), strict=True)).items():
             at = frame.point(mark.x[item], mark.y[item])
             size = EM if isinstance(mark, Arrows) or len(items) <= 20 else SMALL
             tag = Tag(
                 look.words(mark.labels[item], label_room(frame.width), size),
                 at,
-                self._ink(mark, colours.of(item)),
+                self._ink(mark, colour),
                 size,
                 (mark, item),
             )
@@ -239,7 +253,7 @@ class Placement:
         return tags
 
     def _ink(self, mark: Points | Arrows, colour: QColor) -> QColor:
-        """A label takes its item's colour where that tells it from other labels, drawn towards the text's to be legible."""
+        """A label takes its item's colour where that tells it apart, mixed with the text's to be legible."""
         text = self._look.colour(Ink.TEXT)
         if mark.colour is None and (isinstance(mark, Arrows) or mark.ink != Ink.ACCENT):
             return self._look.colour(Ink.MUTED if mark.ink == Ink.FAINT else mark.ink)
@@ -254,9 +268,7 @@ class Placement:
         wanted = tuple(number for kind, number in self._figure.moved_labels if ids is not None and kind == ids.kind)
         if ids is None or not wanted:
             return np.empty(0, np.intp)
-        return self._marks.memo.get(
-            ("moved", wanted), (ids.values,), lambda: np.flatnonzero(np.isin(ids.values, wanted))
-        )
+        return self._marks.memo.get(("moved", wanted), (ids.values,), lambda: positions(ids.values, np.array(wanted)))
 
     def _ranked(self, mark: Points | Arrows) -> Ints:
         """The items that may be labelled, most important first. Without a priority, the far ones are."""
@@ -320,7 +332,7 @@ class Placement:
         outside = (boxes[..., 1] < frame.top + 1) | (boxes[..., 3] > frame.bottom - 1) | (2 * half > frame.width - 2)
         cost[outside | ((slid != middle_x) & (np.abs(sin) < 0.5))] = np.inf
         # A row's name is not worth a long leader, nor hiding many of its neighbours.
-        cost[(is_arrow == 0) & ((_RINGS > 40) | (ink > 6)) & (np.arange(len(tags))[:, None] >= FEW)] = np.inf
+        cost[(is_arrow == 0) & ((_RINGS > 40) | (ink > 3)) & (np.arange(len(tags))[:, None] >= FEW)] = np.inf
         # Two places along each leader stand for it in tests against the labels.
         leaders = np.stack(
             [np.stack([x + share * (near_x - x), y + share * (near_y - y)] * 2, -1) for share in (0.4, 0.75)]
@@ -332,8 +344,8 @@ class Placement:
             costs, others = cost[index], taken[:count]
             others = others[(np.abs(others[:, 1] - y[index]) < 110) | (others[:, 3] - others[:, 1] > _HEIGHT + 1)]
             costs[_overlaps(boxes[index], others)] = np.inf
-            if name in self._earlier:
-                costs[self._earlier[name]] -= 100
+            if name in self._habit.choices:
+                costs[self._habit.choices[name]] -= 100 if self._habit.firm else 0.4
             choice = int(costs.argmin())
             if costs[choice] == np.inf:
                 continue

@@ -13,9 +13,10 @@ from engine.figures import Arrows, Bars, Cells, Figure, Groups, Ink, Items, Line
 from engine.text import Label, Text
 
 from .axes import round_ticks
-from .look import EM, SHAPES, SMALL, Look, Memo, faded, pen
+from .look import EM, SHAPES, SMALL, Look, faded, pen
 from .marks import draw_arrow
-from .palette import diameters, extent, marker_groups, ramp, shares
+from .memo import Memo
+from .palette import diameters, marker_groups, ramp, shares
 
 _ROW = 16.0
 _SYMBOL = 22.0
@@ -77,7 +78,7 @@ def _groups(mark: Items, groups: Groups, role: str, look: Look) -> list[Entry]:
 
 
 def _scale(scale: Scale, role: str, look: Look, memo: Memo) -> list[Entry]:
-    low, high = memo.get("extent", (scale.values,), lambda: extent(scale.values))
+    low, high = memo.extent(scale.values)
     if math.isnan(low):
         return []
     ticks = round_ticks(low, high, 4, look.locale) if high > low else []

@@ -1,9 +1,9 @@
 """Pens, type and marker shapes. Lengths are in units of which twelve make an em; the painter's scale does the rest."""
 
 import math
+import re
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -13,10 +13,15 @@ from engine.figures import Ink
 from engine.text import Label, Locale
 from gui.theme import Theme, font
 
-T = TypeVar("T")
 EM = 12
 SMALL = 11
 LINE = 15
+# Control characters would also make an SVG file unreadable.
+_BLANKS = re.compile(r"[\x00-\x20\x7f-\x9f\u2028\u2029\ufffe\uffff]+")
+
+
+def one_line(text: str) -> str:
+    return _BLANKS.sub(" ", text).strip()
 
 
 def faded(colour: QColor | str, opacity: float) -> QColor:
@@ -100,14 +105,14 @@ class Look:
 
     def words(self, label: Label, room: float = math.inf, size: int = EM, bold: bool = False) -> str:
         """One line of plain text, shortened in the middle to fit: names often differ only at their ends."""
-        text = " ".join(self.locale.text(label)[:400].split())
+        text = one_line(self.locale.text(label))
         if self.width(text, size, bold) <= room:
             return text
         return QFontMetricsF(self.font(size, bold)).elidedText(text, Qt.TextElideMode.ElideMiddle, room)
 
     def wrapped(self, label: Label, room: float, size: int, bold: bool = False) -> list[str]:
         lines: list[str] = []
-        for word in self.locale.text(label).split():
+        for word in filter(None, one_line(self.locale.text(label)).split(" ")):
             if lines and self.width(f"{lines[-1]} {word}", size, bold) <= room:
                 lines[-1] += f" {word}"
             else:
@@ -192,23 +197,3 @@ class Look:
             for dx, dy in ((-1, -1), (0, -1), (1, -1), (-1.4, 0), (1.4, 0), (-1, 1), (0, 1), (1, 1)):
                 painter.drawText(QPointF(3 + dx, LINE + dy), text)
         return image
-
-
-class Memo:
-    """Work done on arrays, kept for as long as each new figure brings the very same arrays."""
-
-    def __init__(self) -> None:
-        self._kept: dict[Hashable, tuple[object, Any]] = {}
-        self._earlier: dict[Hashable, tuple[object, Any]] = {}
-
-    def get(self, name: Hashable, sources: tuple[object, ...], build: Callable[[], T]) -> T:
-        key = (name, *map(id, sources))
-        if key not in self._kept:
-            # Holding the sources keeps their ids from being reused.
-            self._kept[key] = self._earlier.get(key) or (sources, build())
-        result: T = self._kept[key][1]
-        return result
-
-    def next_figure(self) -> None:
-        if self._kept:
-            self._earlier, self._kept = self._kept, {}

@@ -1,5 +1,6 @@
 """How each kind of mark is drawn."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,12 +13,16 @@ from engine.figures import Arrows, Bars, Cells, Items, Line, Mark, Points, Rule,
 
 from .frame import Frame
 from .heavy import Cloud, Heavy, Strands, first_show_deadline, path_through
-from .look import SHAPES, Look, Memo, blank_image, faded, pen, smooth
+from .look import SHAPES, Look, blank_image, faded, pen, smooth
+from .memo import Memo
 from .palette import Colouring, colouring, shapes, sizes
 
 # Up to this many selected points get rings. Beyond it, the others are dimmed instead.
 FEW = 12
+# How much of the distance between bars a bar fills.
+BAR_SHARE = 0.72
 _DIMMED = 0.22
+_USUAL_AREA = 450 * 400
 _MOST_EXACT_MARKERS = 60
 _MOST_SHAPES = 400
 _MOST_VERTICES = 1_500
@@ -33,12 +38,19 @@ class Emphasis:
     shade: Scale | None = None
 
 
+def positions(ids: Ints, wanted: Ints) -> Ints:
+    """Where the `wanted` ids are among `ids`. Ids are small whole numbers, so a table of them is quickest."""
+    table = np.zeros(max(ids.max(initial=0), wanted.max(initial=0)) + 2, bool)
+    table[wanted] = True
+    return np.flatnonzero(table[ids])
+
+
 def bar_thickness(mark: Bars, memo: Memo) -> float:
     places = mark.y if mark.horizontal else mark.x
 
     def measure() -> float:
         gaps = np.diff(np.unique(places[np.isfinite(places)]))
-        return 0.72 * (float(gaps.min()) if len(gaps) else 1.0)
+        return BAR_SHARE * (float(gaps.min()) if len(gaps) else 1.0)
 
     return memo.get("thickness", (places,), measure)
 
@@ -97,7 +109,7 @@ class Marks:
         ids = mark.ids
         if ids is None or not len(wanted := self.emphasis.selected.get(ids.kind, np.empty(0, np.intp))):
             return np.empty(0, np.intp)
-        return self.memo.get("selected", (ids.values, wanted), lambda: np.flatnonzero(np.isin(ids.values, wanted)))
+        return self.memo.get("selected", (ids.values,), lambda: positions(ids.values, wanted), variant=wanted)
 
     def colouring(self, mark: Items) -> Colouring:
         shaded = isinstance(mark, Points) and mark.ids is not None and mark.ids.kind == "row"
@@ -132,7 +144,10 @@ class Marks:
         many = mark.ids is not None and len(self.emphasis.selected.get(mark.ids.kind, ())) > FEW
         painter.setOpacity(_DIMMED if many else 1.0)
         items = self._in_view(painter, mark, None)
-        crowd = self._most if mark in self.clouds and self.dense else len(items)
+        # The number of points that would be as close together in a frame of the usual size.
+        crowd = len(items) * max(_USUAL_AREA / (self.frame.width * self.frame.height), 1.0)
+        if mark in self.clouds and self.dense:
+            crowd = math.inf
         self.markers[mark] = items, sizes(mark, items, self.memo, crowd)
         self._markers(painter, mark, items, crowd)
         painter.setOpacity(1.0)
@@ -153,21 +168,22 @@ class Marks:
         if len(mark.x if only is None else only) <= self._most:
             items = np.arange(len(mark.x)) if only is None else only
             return items[self.frame.holds(self.frame.across(mark.x[items]), self.frame.down(mark.y[items]))]
-        colours = self.colouring(mark)
         cloud = self.memo.get(
-            ("cloud", self._most),
-            (mark.x, mark.y, colours, only),
-            lambda: Cloud(self.look, mark.x, mark.y, colours, self._most, only),
+            ("cloud", self._most, only is None),
+            (mark.x, mark.y),
+            lambda: Cloud(self.look, mark.x, mark.y, self._most, only),
+            variant=only,
         )
+        cloud.colour(self.colouring(mark))
         self._draw_heavy(painter, cloud)
         if only is None:
             self.clouds[mark] = cloud
         return np.empty(0, np.intp) if cloud.latest is None else cloud.latest.markers
 
-    def _markers(self, painter: QPainter, mark: Points, items: Ints, crowd: int) -> None:
+    def _markers(self, painter: QPainter, mark: Points, items: Ints, crowd: float) -> None:
         colours = self.colouring(mark)
         across, down = self.frame.across(mark.x[items]), self.frame.down(mark.y[items])
-        codes, forms = colours.at(items, len(items)), shapes(mark, items)
+        codes, forms = colours.codes(items), shapes(mark, items)
         diameters = sizes(mark, items, self.memo, crowd)
         opacity = 1.0 if crowd <= _MOST_EXACT_MARKERS else 0.8 if crowd <= 1000 else 0.65
 
@@ -218,20 +234,23 @@ class Marks:
             frame = self.frame
             seen: Bools = (right > frame.left) & (left < frame.right) & (bottom > frame.top) & (top < frame.bottom)
             if seen.sum() <= (_MOST_SHAPES if self.look.live else 10 * _MOST_SHAPES):
-                for index in np.flatnonzero(seen):
+                for index, colour in zip(np.flatnonzero(seen), colours.of(items[seen]), strict=True):
                     box = QRectF(QPointF(left[index], top[index]), QPointF(right[index], bottom[index]))
-                    painter.fillRect(box & frame.rect, colours.of(items[index]))
+                    painter.fillRect(box & frame.rect, colour)
                 return
         elif len(items) <= (_MOST_SHAPES if self.look.live else 10 * _MOST_SHAPES):
             width = 1.8 if only is not None else 1.2 if len(items) <= 60 else 0.7
-            for item in items:
+            for item, colour in zip(items, colours.of(items), strict=True):
                 line = QLineF(self.frame.point(0, 0), self.frame.point(mark.x[item], mark.y[item]))
-                draw_arrow(painter, line, colours.of(item), width, mark.dashed)
+                draw_arrow(painter, line, colour, width, mark.dashed)
             return
-        sources = (mark.x, mark.y, colours, only)
-        self._draw_heavy(
-            painter, self.memo.get("stems", sources, lambda: Strands(self.look, _hairs(mark, colours, items)))
+        strands = self.memo.get(
+            ("stems", only is None),
+            (mark.x, mark.y, colours),
+            lambda: Strands(self.look, _hairs(mark, colours, items)),
+            variant=only,
         )
+        self._draw_heavy(painter, strands)
 
     def _line(self, painter: QPainter, mark: Line) -> None:
         colour = self.look.colour(mark.ink)
@@ -269,7 +288,7 @@ class Marks:
 
 
 def _hairs(mark: Arrows | Bars, colours: Colouring, items: Ints) -> list[tuple[QColor, Floats, Floats]]:
-    codes = colours.at(items, len(items))
+    codes = colours.codes(items)
     upright, lying = (isinstance(mark, Bars) and mark.horizontal is way for way in (False, True))
     parts = []
     for code in np.unique(codes):

@@ -1,5 +1,6 @@
 """Each item's colour, shape and size."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,8 @@ from PySide6.QtGui import QColor
 from engine.arrays import Floats, Ints
 from engine.figures import Groups, Ink, Items, Points, Scale
 
-from .look import SHAPES, Look, Memo
+from .look import SHAPES, Look
+from .memo import Memo, extent
 
 LEVELS = 48
 SIZES = (3.0, 15.0)
@@ -16,14 +18,6 @@ SIZES = (3.0, 15.0)
 _ON_LIGHT = ("#f2b83a", "#69b75c", "#1f958b", "#32609b", "#44196b")
 _ON_DARK = ("#6a55c2", "#3b86c4", "#27b0a0", "#86d160", "#fbe54a")
 _GREY = ("#c4c4c4", "#000000")
-
-
-def extent(values: Floats) -> tuple[float, float]:
-    """The least and greatest finite value; NaN where there is none."""
-    if not len(values):
-        return np.nan, np.nan
-    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-    return extent(values[np.isfinite(values)]) if np.isinf([low, high]).any() else (low, high)
 
 
 def shares(values: Floats, low: float, high: float) -> Floats:
@@ -45,38 +39,39 @@ def ramp(look: Look) -> list[QColor]:
 
 @dataclass(frozen=True, eq=False)
 class Colouring:
-    """Item i has `colours[codes[i]]`. The last colour is for the code -1, and for all items if there are no codes."""
+    """Items have the `colours` at their `codes`, which are worked out only for the items that are asked about."""
 
     colours: list[QColor]
-    codes: Ints | None = None
+    codes: Callable[[Ints], Ints] = np.zeros_like
 
-    def at(self, items: Ints | slice, count: int) -> Ints:
-        return np.zeros(count, np.intp) if self.codes is None else self.codes[items]
-
-    def of(self, item: int) -> QColor:
-        return self.colours[-1 if self.codes is None else self.codes[item]]
+    def of(self, items: Ints) -> list[QColor]:
+        return [self.colours[code] for code in self.codes(items)]
 
 
-def colouring(mark: Items, look: Look, memo: Memo, shade: Scale | None = None) -> Colouring:
+def colouring(mark: Items, look: Look, memo: Memo, shade: Scale | None) -> Colouring:
+    # It comes last among the colours, where the code -1 finds it.
     faint, by = look.colour(Ink.FAINT), mark.colour
 
-    def graded(scale: Scale, rows: Ints | slice) -> Colouring:
-        levels = shares(scale.values, *extent(scale.values))[rows] * (LEVELS - 1) + 0.5
-        levels[np.isnan(levels)] = -1
-        return Colouring([*ramp(look), faint], levels.astype(np.intp))
+    def graded(values: Floats, rows: Ints | None) -> Colouring:
+        low, high = extent(values)
+
+        def levels(items: Ints) -> Ints:
+            share = shares(values[items if rows is None else rows[items]], low, high)
+            return np.where(np.isnan(share), -1, share * (LEVELS - 1) + 0.5).astype(np.intp)
+
+        return Colouring([*ramp(look), faint], levels)
+
+    def grouped(groups: Groups) -> Colouring:
+        codes, count = groups.codes, len(look.theme.groups)
+        cycle = np.append(np.arange(len(groups.names)) % count, -1)
+        return Colouring([*map(look.colour, range(count)), faint], lambda items: cycle[codes[items]])
 
     if shade is not None and (ids := mark.ids) is not None:
-        return memo.get("shade", (shade.values, ids.values), lambda: graded(shade, ids.values))
+        return memo.get("shade", (ids.values,), lambda: graded(shade.values, ids.values), variant=shade.values)
     if isinstance(by, Scale):
-        return memo.get("scale", (by.values,), lambda: graded(by, slice(None)))
+        return memo.get("scale", (by.values,), lambda: graded(by.values, None))
     if isinstance(by, Groups):
-        cycle = [look.colour(code) for code in range(len(look.theme.groups))]
-        count = len(by.names)
-        return memo.get(
-            ("groups", count),
-            (by.codes,),
-            lambda: Colouring([*(cycle * (count // len(cycle) + 1))[:count], faint], by.codes),
-        )
+        return memo.get(("groups", len(by.names)), (by.codes,), lambda: grouped(by))
     return memo.get(("ink", mark.ink), (), lambda: Colouring([look.colour(mark.ink)]))
 
 
@@ -89,12 +84,11 @@ def shapes(mark: Points, items: Ints) -> Ints:
     return np.zeros(len(items), np.intp) if groups is None else np.maximum(groups.codes[items], 0) % SHAPES
 
 
-def sizes(mark: Points, items: Ints, memo: Memo, crowd: int) -> Floats:
-    """Diameters. Unless the mark sets them, they shrink as the `crowd` of points in view grows."""
+def sizes(mark: Points, items: Ints, memo: Memo, crowd: float) -> Floats:
+    """Diameters. Unless the mark sets them, they shrink as the view gets more crowded."""
     size = mark.size
     if isinstance(size, Scale):
-        values = size.values
-        return diameters(shares(values[items], *memo.get("extent", (values,), lambda: extent(values))))
+        return diameters(shares(size.values[items], *memo.extent(size.values)))
     if size is None:
         size = round(2 * float(np.interp(np.log10(crowd + 1), [1.2, 2.2, 3.0, 3.7], [9, 6, 4.5, 3]))) / 2
     return np.full(len(items), float(size))

@@ -1,7 +1,6 @@
 """One Figure, laid out in a rectangle and drawn with a QPainter. It needs no widget, so any thread can use it."""
 
 import math
-from collections.abc import Hashable
 from dataclasses import replace
 
 import numpy as np
@@ -15,10 +14,11 @@ from .axes import Axes
 from .crowding import Crowding
 from .fitting import Extent
 from .frame import Frame, Limits
-from .labels import Placement
+from .labels import Habit, Placement
 from .legend import Entry, Legend, entries
-from .look import EM, LINE, Look, Memo
+from .look import EM, LINE, Look
 from .marks import Emphasis, Marks
+from .memo import Memo
 
 MOST_MARKERS = 5_000
 TITLE_SIZE = 13
@@ -76,7 +76,7 @@ class Plot:
     def spare_height(self) -> float:
         return max(self._area.height() - self.used.height(), 0.0)
 
-    def draw(self, painter: QPainter, emphasis: Emphasis, choices: dict[Hashable, int] | None = None) -> None:
+    def draw(self, painter: QPainter, emphasis: Emphasis, habit: Habit) -> None:
         look, frame = self.look, self.frame
         if self.limits is not None:
             # Longer tick names take their room from the frame, and leave the marks where they are.
@@ -90,7 +90,7 @@ class Plot:
         for mark in self.figure.marks:
             self.marks.draw(painter, mark)
         covered = self.legend.box if self.legend is not None and self.legend.inside else None
-        self.placement = Placement(self.figure, self.marks, covered, choices or {})
+        self.placement = Placement(self.figure, self.marks, covered, habit)
         self.placement.draw(painter)
         if self.legend is not None:
             self.legend.draw(painter)

@@ -72,7 +72,7 @@ class PlotView(QWidget):
     def show_figure(self, figure: Figure | Panels, *, keep_view: bool = False) -> None:
         if not keep_view and self._press is None:
             self._canvas.limits.clear()
-        self._canvas.show_figure(figure)
+        self._canvas.show_figure(figure, steady=keep_view or self._press is not None)
         self._report_zoom()
 
     def reset_view(self) -> None:
