@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..options import option, switch, whole_number
-from ..problems import UserError
+from ..problems import Remedy, UserError
 from ..text import Text
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "spaces": " ", "pipe": "|"}
@@ -34,13 +34,13 @@ def range_slices(cell_range: str | None) -> tuple[slice, slice]:
         raise ValueError(cell_range)
     left, top, right, bottom = match.groups("")
     rows = slice(int(top or 1) - 1, int(bottom) if bottom else None)
-    columns = slice(_column_number(left or "A") - 1, _column_number(right) or None)
+    columns = slice(column_number(left or "A") - 1, column_number(right) or None)
     if any(part.stop is not None and part.stop <= part.start for part in (rows, columns)):
         raise ValueError(cell_range)
     return rows, columns
 
 
-def _column_number(letters: str) -> int:
+def column_number(letters: str) -> int:
     return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
@@ -103,3 +103,7 @@ class ReadOptions:
         whole_number(2),
         metavar="N",
     )
+
+
+def encoding_problem(text: Text) -> UserError:
+    return UserError(text, Remedy(Text("Choose the encoding"), {"encoding": None}))
