@@ -20,7 +20,7 @@ from .memo import Memo
 from .picking import Hit
 from .plot import Plot, grid_of, lay_out
 
-_STEP_SECONDS = 0.003
+_STEP_SECONDS = 0.001
 
 
 class Canvas(pg.GraphicsObject):  # type: ignore[misc]

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.figures import Arrows, Bars, Cells, Line, Mark, Points, Rule
 
 from .frame import Frame
 from .marks import bar_edges, rule_line
 from .memo import Memo
 
-_CELL = 3.0
+_CELL = 3.5
 _MOST_EXACT = 5_000
 _MOST_SAMPLES = 12_000
 
@@ -41,12 +41,15 @@ class Crowding:
 
     def under(self, boxes: Floats) -> Floats:
         """The ink in boxes (…, 4) given as left, top, right and bottom. One marker counts for about one."""
-        cells = (boxes - [self._frame.left, self._frame.top] * 2) / _CELL + [0, 0, 1, 1]
-        rows, columns = self._sums.shape
-        left, top, right, bottom = np.moveaxis(np.clip(cells, 0, [columns - 1, rows - 1] * 2).astype(np.intp), -1, 0)
+        left, top, right, bottom = np.moveaxis(self._cells(boxes), -1, 0)
         sums = self._sums
         ink: Floats = np.maximum(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left], 0)
         return ink
+
+    def _cells(self, boxes: Floats) -> Ints:
+        rows, columns = self._ink.shape
+        cells = (boxes - [self._frame.left, self._frame.top] * 2) / _CELL + [0, 0, 1, 1]
+        return np.asarray(np.clip(cells, 0, [columns - 1, rows - 1] * 2), np.intp)
 
     def _add(self, mark: Mark, memo: Memo) -> None:
         frame = self._frame
@@ -73,14 +76,9 @@ class Crowding:
                 x, y = np.array([line.x1(), line.x2()]), np.array([line.y1(), line.y2()])
                 self._strokes(x[:1], y[:1], x[1:], y[1:], 0.1)
             case Bars():
-                left, top, right, bottom = bar_edges(mark, frame, memo)
-                self._strokes(
-                    np.r_[left, left, right],
-                    np.r_[top, top, top],
-                    np.r_[right, left, right],
-                    np.r_[top, bottom, bottom],
-                    0.5,
-                )
+                edges = np.column_stack(bar_edges(mark, frame, memo))
+                for left, top, right, bottom in self._cells(edges[np.isfinite(edges).all(1)]).tolist():
+                    self._ink[top + 1 : bottom + 1, left + 1 : right + 1] = 0.3
             case Cells():
                 x, y = frame.across(np.array(mark.box[::2])), frame.down(np.array(mark.box[1::2]))
                 self._strokes(x, np.full(2, y[0]), x, np.full(2, y[1]), 0.1)

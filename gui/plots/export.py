@@ -72,7 +72,6 @@ def paint(figure: Figure | Panels, locale: Locale, painter: QPainter, rect: QRec
     smooth(painter).translate(rect.topLeft())
     painter.scale(scale, scale)
     painter.fillRect(page, Qt.GlobalColor.white)
-    painter.setClipRect(page, Qt.ClipOperation.IntersectClip if painter.hasClipping() else Qt.ClipOperation.ReplaceClip)
     heading = _heading(look, style, page.width())
     for index, line in enumerate(heading):
         look.write(

@@ -59,7 +59,8 @@ class Extent:
 
     def _needs(self, way: str, axis: Axis, look: Look, memo: Memo, area: QRectF) -> Floats:
         plane = self._figure.plane
-        needs = [(end, _PAD * plane, _PAD * plane) for end in axis.span or ()]
+        margin = min(_PAD, 0.05 * min(area.width(), area.height()))
+        needs = [(end, margin * plane, margin * plane) for end in axis.span or ()]
 
         def add(values: tuple[float, ...], pad: float) -> None:
             for value in values:
@@ -81,15 +82,15 @@ class Extent:
                     half = bar_thickness(mark, memo) / 2
                     add((low - half, high + half), 6)
                 case Points() | Arrows():
-                    add((low, high, 0.0) if isinstance(mark, Arrows) else (low, high), _PAD)
+                    add((low, high, 0.0) if isinstance(mark, Arrows) else (low, high), margin)
                     if mark.labelled and mark.labels is not None and not mark.handle:
                         needs += self._for_labels(mark, way, look, area, high)
                 case Line():
-                    add((low, high), _PAD if plane else 8.0 * (way == "y"))
+                    add((low, high), margin if plane else 8.0 * (way == "y"))
                 case Rule() if mark.axis == way:
-                    add((mark.at,), _PAD)
+                    add((mark.at,), margin)
                 case Caption():
-                    add((getattr(mark, way),), _PAD)
+                    add((getattr(mark, way),), margin)
                     if not plane and way == "y" and mark.towards[1] > 0:
                         needs.append((mark.y, 0.0, LINE + 10.0))
                 case Cells():

@@ -32,6 +32,11 @@ class Frame:
     def rect(self) -> QRectF:
         return QRectF(self.left, self.top, self.width, self.height)
 
+    @property
+    def cramped(self) -> bool:
+        """Whether it is as small as a journal's column or one of several panels, where finer marks read better."""
+        return self.width < 320
+
     def across(self, x: Values) -> Values:
         return (x - self.limits[0]) * (self.width / (self.limits[1] - self.limits[0])) + self.left
 

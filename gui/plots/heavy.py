@@ -21,7 +21,7 @@ from .look import Look, blank_image, faded, pen, smooth
 from .palette import Colouring
 
 _FIRST_SHOW_SECONDS = 0.02
-_ROWS_PER_STEP = 32_000
+_ROWS_PER_STEP = 25_000
 _VERTICES_PER_STEP = 4_000
 _MOST_ISOLATED = 1_200
 _CELL = 2.0
@@ -146,9 +146,10 @@ class Cloud(Heavy):
         filled = np.flatnonzero(counts)
         crowd = counts[filled]
         # The floor keeps a cell with a single point in plain sight.
-        opacity = 0.3 + 0.7 * np.log(crowd) / math.log(max(crowd.max(), 4))
+        opacity = 0.4 + 0.6 * np.log(crowd) / math.log(max(crowd.max(), 4))
         pixels = np.zeros((rows * columns, 4), np.uint8)
         for index in range(3):
+            yield
             pixels[filled, index] = (rgb[index, -1] if len(colours) == 1 else sums[index, filled] / crowd) * opacity
         pixels[filled, 3] = 255 * opacity
         yield

@@ -9,22 +9,21 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 from engine.figures import Arrows, Bars, Caption, Figure, Ink, Items, Points, Rule
 
 from .crowding import Crowding
 from .look import EM, SMALL, Look, faded, pen
 from .marks import BAR_SHARE, FEW, Marks, bar_edges, positions, rule_line
+from .spreading import Wishes, overlaps, spread
 
 _HEIGHT = 14.0
 _MOST_TRIED = 120
-_RINGS = np.repeat([0.0, 9.0, 20.0, 34.0, 52.0, 74.0], 16)
-_TURNS = np.tile(np.arange(16) * math.pi / 8, 6)
-_SHORTEST_LEADER = 8.0
+_SHORTEST_LEADER = 7.0
 
 
 def label_room(frame_width: float) -> float:
-    return min(max(0.36 * frame_width, 7 * EM), 17 * EM, frame_width - 6)
+    return min(max(0.36 * frame_width, 9 * EM), 19 * EM, frame_width - 6)
 
 
 @dataclass(eq=False)
@@ -67,14 +66,6 @@ class Tag:
 
 def _edges(box: QRectF) -> list[float]:
     return [box.left(), box.top(), box.right(), box.bottom()]
-
-
-def _overlaps(boxes: Floats, others: Floats) -> Floats:
-    left, top, right, bottom = boxes.T[..., None]
-    hit: Floats = ((left < others[:, 2]) & (right > others[:, 0]) & (top < others[:, 3]) & (bottom > others[:, 1])).any(
-        1
-    )
-    return hit
 
 
 class Habit(NamedTuple):
@@ -128,7 +119,7 @@ class Placement:
         )
 
     def _free(self, box: QRectF) -> bool:
-        return not (self._taken and _overlaps(np.array([_edges(box)]), np.array(self._taken))[0])
+        return not (self._taken and overlaps(np.array([_edges(box)]), np.array(self._taken))[0])
 
     def _keep(self, tag: Tag, box: QRectF) -> None:
         tag.box = box
@@ -219,7 +210,7 @@ class Placement:
                 asides = [QPointF(way * lean, -rise) for way in (0, 1, -1) if lean < pitch / 2]
             for aside in asides:
                 box.moveCenter(tag.anchor + aside)
-                if frame.rect.contains(box) and self._free(box) and not _overlaps(np.array([_edges(box)]), bars)[0]:
+                if frame.rect.contains(box) and self._free(box) and not overlaps(np.array([_edges(box)]), bars)[0]:
                     self._keep(tag, box)
                     break
 
@@ -233,10 +224,10 @@ class Placement:
         items = items[frame.holds(frame.across(mark.x[items]), frame.down(mark.y[items]))][:_MOST_TRIED]
         _, sizes = self._marks.markers.get(mark, (None, np.zeros(1)))
         radius, ringed = float(sizes.max(initial=3)) / 2, set(selected.tolist() if len(selected) <= FEW else ())
+        size = SMALL - 1 if frame.cramped else EM if len(items) <= 20 else SMALL
         tags, origin = [], frame.point(0, 0)
         for item, colour in dict(zip(items.tolist(), colours.of(items), strict=True)).items():
             at = frame.point(mark.x[item], mark.y[item])
-            size = EM if isinstance(mark, Arrows) or len(items) <= 20 else SMALL
             tag = Tag(
                 look.words(mark.labels[item], label_room(frame.width), size),
                 at,
@@ -299,64 +290,20 @@ class Placement:
         return free
 
     def _spread(self, tags: list[Tag]) -> None:
-        """Give each tag in turn the cheapest free place on rings around its anchor."""
         if not tags:
             return
-        frame = self._frame
-        x, y, half, clearance, turn, is_arrow = np.array(
-            [
-                (
-                    t.anchor.x(),
-                    t.anchor.y(),
-                    self._look.width(t.text, t.size) / 2 + 2,
-                    t.clearance,
-                    t.turn,
-                    t.item is not None and isinstance(t.item[0], Arrows),
-                )
-                for t in tags
-            ]
-        ).T[..., None]
-        cos, sin = np.cos(_TURNS), np.sin(_TURNS)
-        near_x, near_y = x + cos * (clearance + _RINGS), y + sin * (clearance + _RINGS)
-        middle_x, middle_y = near_x + half * np.clip(1.5 * cos, -1, 1), near_y + _HEIGHT / 2 * np.clip(2.7 * sin, -1, 1)
-        # A label above or below its anchor may slide sideways to stay inside the frame.
-        slid = np.clip(middle_x, frame.left + half + 1, frame.right - half - 1)
-        boxes = np.stack([slid - half, middle_y - _HEIGHT / 2, slid + half, middle_y + _HEIGHT / 2], -1)
-        ink = self.crowding.under(boxes + np.array([2, 3, -2, -3]))
-        cost = (
-            2.2 * np.sqrt(ink)
-            + _RINGS / 14
-            + 0.5 * (_RINGS > 0)
-            + (1 - np.cos(_TURNS - turn)) * (0.25 + 0.75 * is_arrow)
+        wishes = Wishes(
+            *np.array(
+                [
+                    (t.anchor.x(), t.anchor.y(), self._look.width(t.text, t.size) + 4, t.size + 2, t.clearance, t.turn)
+                    for t in tags
+                ]
+            ).T[..., None],
+            np.array([[tag.item is not None and isinstance(tag.item[0], Arrows)] for tag in tags]),
         )
-        outside = (boxes[..., 1] < frame.top + 1) | (boxes[..., 3] > frame.bottom - 1) | (2 * half > frame.width - 2)
-        cost[outside | ((slid != middle_x) & (np.abs(sin) < 0.5))] = np.inf
-        # A row's name is not worth a long leader, nor hiding many of its neighbours.
-        cost[(is_arrow == 0) & ((_RINGS > 40) | (ink > 3)) & (np.arange(len(tags))[:, None] >= FEW)] = np.inf
-        # Two places along each leader stand for it in tests against the labels.
-        leaders = np.stack(
-            [np.stack([x + share * (near_x - x), y + share * (near_y - y)] * 2, -1) for share in (0.4, 0.75)]
-        )
-        taken = np.array([*self._taken, *[[0.0] * 4] * len(tags)])
-        count, drawn_leaders = len(self._taken), np.empty((0, 4))
-        for index, tag in enumerate(tags):
-            name = tag.key or tag.text
-            costs, others = cost[index], taken[:count]
-            others = others[(np.abs(others[:, 1] - y[index]) < 110) | (others[:, 3] - others[:, 1] > _HEIGHT + 1)]
-            costs[_overlaps(boxes[index], others)] = np.inf
-            if name in self._habit.choices:
-                costs[self._habit.choices[name]] -= 100 if self._habit.firm else 0.4
-            choice = int(costs.argmin())
-            if costs[choice] == np.inf:
-                continue
-            if _RINGS[choice] > 0 or len(drawn_leaders):
-                crossing = _overlaps(leaders[:, index].reshape(-1, 4), others).reshape(2, -1).any(0)
-                choice = int(
-                    (costs + 3 * crossing * (_RINGS > 0) + 2 * _overlaps(boxes[index], drawn_leaders)).argmin()
-                )
-            if _RINGS[choice] > 10:
-                drawn_leaders = np.vstack([drawn_leaders, leaders[:, index, choice]])
-            self.choices[name] = choice
-            taken[count] = left, top, right, bottom = boxes[index, choice]
-            count += 1
-            self._keep(tag, QRectF(left, top, right - left, bottom - top))
+        names = [tag.key or tag.text for tag in tags]
+        earlier = [self._habit.choices.get(name) for name in names]
+        taken = np.array(self._taken).reshape(-1, 4)
+        for index, choice, box in spread(wishes, self._frame, self.crowding, taken, earlier, firm=self._habit.firm):
+            self.choices[names[index]] = choice
+            self._keep(tags[index], box)

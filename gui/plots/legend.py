@@ -81,9 +81,12 @@ def _scale(scale: Scale, role: str, look: Look, memo: Memo) -> list[Entry]:
     low, high = memo.extent(scale.values)
     if math.isnan(low):
         return []
-    ticks = round_ticks(low, high, 4, look.locale) if high > low else []
+    ticks = round_ticks(low, high, 5, look.locale) if high > low else []
     if len(ticks) < 2:
-        ticks = [(value, look.locale.number(value, ".3g")) for value in sorted({low, high})]
+        ticks = [
+            (value, look.locale.number(value, ".2g" if high - low > 0.2 * abs(high) else ""))
+            for value in sorted({low, high})
+        ]
     places = shares(np.array([value for value, _ in ticks]), low, high)
     if role == "colour":
         return [

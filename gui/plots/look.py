@@ -31,7 +31,10 @@ def faded(colour: QColor | str, opacity: float) -> QColor:
 
 
 def pen(colour: QColor | str, width: float = 1.0, dashed: bool = False) -> QPen:
-    result = QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap, j=Qt.PenJoinStyle.RoundJoin)
+    result = QPen(QColor(colour))
+    result.setWidthF(width)
+    result.setCapStyle(Qt.PenCapStyle.FlatCap)
+    result.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     if dashed:
         result.setDashPattern([5 / width, 4 / width])
     return result

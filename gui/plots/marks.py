@@ -25,7 +25,9 @@ _DIMMED = 0.22
 _USUAL_AREA = 450 * 400
 _MOST_EXACT_MARKERS = 60
 _MOST_SHAPES = 400
-_MOST_VERTICES = 1_500
+_MOST_VERTICES = 5_000
+_LONGEST_WIDE_LINE = 12_000
+_VERTICES_PER_PATH = 250
 # In a file, lines stay real shapes until they would make it many megabytes long.
 _MOST_IN_A_FILE = 100_000
 
@@ -79,7 +81,7 @@ def rule_line(mark: Rule, frame: Frame) -> QLineF:
 def draw_arrow(painter: QPainter, line: QLineF, colour: QColor, width: float = 1.2, dashed: bool = False) -> None:
     if not (length := line.length()) > 0:
         return
-    head = min(5.5 + 2 * width, 0.6 * length)
+    head = min(3 + 4 * width, 0.6 * length)
     back = (line.p1() - line.p2()) * (head / length)
     side = QPointF(-back.y(), back.x()) * 0.38
     painter.setPen(pen(colour, width, dashed))
@@ -215,7 +217,7 @@ class Marks:
         table = fragments.ndarray()
         table[:, :4] = np.column_stack([across, down, which % 64 * side, which // 64 * side])
         table[:, 4:] = side, side, 1 / ratio, 1 / ratio, 0, 1
-        painter.drawPixmapFragments(*fragments.drawargs(), sheet)
+        painter.drawPixmapFragments(*fragments.drawargs(), sheet)  # type: ignore[call-arg]
 
     def _stems(self, painter: QPainter, mark: Arrows | Bars) -> None:
         """Arrows and bars both run from zero to their values, and both become hairlines in their thousands."""
@@ -239,7 +241,7 @@ class Marks:
                     painter.fillRect(box & frame.rect, colour)
                 return
         elif len(items) <= (_MOST_SHAPES if self.look.live else 10 * _MOST_SHAPES):
-            width = 1.8 if only is not None else 1.2 if len(items) <= 60 else 0.7
+            width = 1.8 if only is not None else 0.7 if len(items) > 60 else 0.9 if self.frame.cramped else 1.2
             for item, colour in zip(items, colours.of(items), strict=True):
                 line = QLineF(self.frame.point(0, 0), self.frame.point(mark.x[item], mark.y[item]))
                 draw_arrow(painter, line, colour, width, mark.dashed)
@@ -254,18 +256,35 @@ class Marks:
 
     def _line(self, painter: QPainter, mark: Line) -> None:
         colour = self.look.colour(mark.ink)
-        if len(mark.x) > (_MOST_VERTICES if self.look.live else _MOST_IN_A_FILE) and not (mark.filled or mark.dashed):
-            strands = self.memo.get(
-                ("line", mark.ink), (mark.x, mark.y), lambda: Strands(self.look, [(colour, mark.x, mark.y)])
+        if not mark.filled and self._is_heavy(mark):
+            parts = [(colour, mark.x, mark.y)]
+            self._draw_heavy(
+                painter, self.memo.get(("line", mark.ink), (mark.x, mark.y), lambda: Strands(self.look, parts))
             )
-            self._draw_heavy(painter, strands)
             return
         across, down = self.frame.across(mark.x), self.frame.down(mark.y)
-        path = path_through(across, down)
         if mark.filled:
-            path.closeSubpath()
-            painter.fillPath(path, faded(colour, 0.08))
-        painter.strokePath(path, pen(faded(colour, 0.65) if mark.filled else colour, mark.width, mark.dashed))
+            outline = path_through(across, down)
+            outline.closeSubpath()
+            painter.fillPath(outline, faded(colour, 0.08))
+            painter.strokePath(outline, pen(faded(colour, 0.65), mark.width, mark.dashed))
+            return
+        # The time to stroke a path grows with the square of its crossings.
+        for start in range(0, len(across) - 1, _VERTICES_PER_PATH):
+            part = slice(start, start + _VERTICES_PER_PATH + 1)
+            painter.strokePath(path_through(across[part], down[part]), pen(colour, mark.width, mark.dashed))
+
+    def _is_heavy(self, mark: Line) -> bool:
+        if not self.look.live:
+            return len(mark.x) > _MOST_IN_A_FILE
+        if len(mark.x) > _MOST_VERTICES:
+            return True
+        frame = self.frame
+        across, down = (
+            frame.across(mark.x).clip(frame.left, frame.right),
+            frame.down(mark.y).clip(frame.top, frame.bottom),
+        )
+        return bool(np.nansum(np.hypot(np.diff(across), np.diff(down))) > _LONGEST_WIDE_LINE)
 
     def _cells(self, painter: QPainter, mark: Cells) -> None:
         if not mark.values.size:

@@ -26,7 +26,8 @@ def shares(values: Floats, low: float, high: float) -> Floats:
 
 def diameters(share: Floats) -> Floats:
     """Area grows with the value. Half-unit steps keep the number of different markers small."""
-    return np.round(2 * np.sqrt(SIZES[0] ** 2 + np.nan_to_num(share) * (SIZES[1] ** 2 - SIZES[0] ** 2))) / 2
+    exact: Floats = np.sqrt(SIZES[0] ** 2 + np.nan_to_num(share) * (SIZES[1] ** 2 - SIZES[0] ** 2))
+    return np.round(2 * exact) / 2
 
 
 def ramp(look: Look) -> list[QColor]:
@@ -90,5 +91,5 @@ def sizes(mark: Points, items: Ints, memo: Memo, crowd: float) -> Floats:
     if isinstance(size, Scale):
         return diameters(shares(size.values[items], *memo.extent(size.values)))
     if size is None:
-        size = round(2 * float(np.interp(np.log10(crowd + 1), [1.2, 2.2, 3.0, 3.7], [9, 6, 4.5, 3]))) / 2
+        size = round(2 * float(np.interp(np.log10(crowd + 1), [1.2, 2.2, 3.0, 3.7, 4.5], [9, 6, 4.2, 3, 2.5]))) / 2
     return np.full(len(items), float(size))

@@ -1,0 +1,101 @@
+"""The search for free places: each label in turn takes the cheapest of those on rings around its item."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+
+from engine.arrays import Bools, Floats
+
+from .crowding import Crowding
+from .frame import Frame
+
+_DIRECTIONS = 16
+_RINGS = np.repeat([0.0, 9.0, 20.0, 34.0, 52.0, 74.0], _DIRECTIONS)
+_TURNS = np.arange(len(_RINGS)) * 2 * math.pi / _DIRECTIONS
+# So many of the first labels are worth any free place.
+_FAVOURED = 12
+
+
+class Wishes(NamedTuple):
+    """Columns (labels × 1), the most important label first."""
+
+    x: Floats
+    y: Floats
+    width: Floats
+    height: Floats
+    clearance: Floats
+    turn: Floats
+    is_arrow: Bools
+
+
+def overlaps(boxes: NDArray[np.floating], others: NDArray[np.floating]) -> Bools:
+    """Whether each box meets any of the others. Boxes are rows of left, top, right and bottom."""
+    left, top, right, bottom = boxes.T[..., None]
+    met = (left < others[:, 2]) & (right > others[:, 0]) & (top < others[:, 3]) & (bottom > others[:, 1])
+    return np.asarray(met.any(1))
+
+
+def spread(
+    wishes: Wishes, frame: Frame, crowding: Crowding, taken: Floats, earlier: list[int | None], *, firm: bool
+) -> Iterator[tuple[int, int, QRectF]]:
+    """Each label that finds room, with the number of its place and its box. `earlier` places are preferred."""
+    boxes, leaders, cost = _places(wishes, frame, crowding)
+    drawn_leaders = np.empty((0, 4))
+    # During a drag, the labels that are already there go first, so that a newcomer cannot push one away.
+    for index in sorted(range(len(earlier)), key=lambda index: firm and earlier[index] is None):
+        costs, choice = cost[index], earlier[index]
+        if not firm or choice is None or costs[choice] == np.inf or overlaps(boxes[index, choice][None], taken)[0]:
+            if choice is not None:
+                costs[choice] -= 0.4
+            costs[overlaps(boxes[index], taken)] = np.inf
+            choice = int(costs.argmin())
+            if costs[choice] == np.inf:
+                continue
+            if _RINGS[choice] > 0 or len(drawn_leaders):
+                free = np.flatnonzero(costs < costs[choice] + 5)
+                crossing = overlaps(leaders[index, free].reshape(-1, 4), taken).reshape(len(free), -1).any(1)
+                covering = overlaps(boxes[index, free], drawn_leaders)
+                choice = int(free[(costs[free] + 3 * crossing * (_RINGS[free] > 0) + 2 * covering).argmin()])
+        if _RINGS[choice] > 0:
+            drawn_leaders = np.concatenate([drawn_leaders, leaders[index, choice]])
+        taken = np.concatenate([taken, boxes[index, choice][None]])
+        left, top, right, bottom = taken[-1].tolist()
+        yield index, choice, QRectF(left, top, right - left, bottom - top)
+
+
+def _places(wishes: Wishes, frame: Frame, crowding: Crowding) -> tuple[Floats, Floats, Floats]:
+    """For labels × places: the box, a few points along its leader line (as empty boxes), and the cost."""
+    x, y, width, height, clearance, turn, is_arrow = wishes
+    cos, sin = np.cos(_TURNS), np.sin(_TURNS)
+    near_x, near_y = x + cos * (clearance + _RINGS), y + sin * (clearance + _RINGS)
+    wanted = near_x + width / 2 * (np.clip(1.5 * cos, -1, 1) - 1)
+    # A label above or below its item may slide sideways to stay inside the frame.
+    left = np.clip(wanted, frame.left + 1, frame.right - width - 1)
+    top = near_y + height / 2 * (np.clip(2.7 * sin, -1, 1) - 1)
+    boxes = np.stack([left, top, left + width, top + height], -1)
+    ink = crowding.under(boxes + np.array([2, 3, -2, -3]))
+    cost = np.minimum(2.0 * np.sqrt(ink), 2.6 + 0.1 * ink) + _RINGS / 13 + 0.5 * (_RINGS > 0)
+    cost += (1 - np.cos(_TURNS - turn)) * (0.25 + 0.75 * is_arrow)
+    cost[:, :_DIRECTIONS] += 3 * _misleading(boxes[:, :_DIRECTIONS], wishes)
+    heads = np.column_stack([x - 2, y - 2, x + 2, y + 2])[is_arrow[:, 0]]
+    cost += 3 * overlaps(boxes.reshape(-1, 4).astype(np.float32), heads.astype(np.float32)).reshape(cost.shape)
+    outside = (top < frame.top + 1) | (top + height > frame.bottom - 1) | (width > frame.width - 2)
+    cost[outside | ((left != wanted) & (np.abs(sin) < 0.5))] = np.inf
+    # A row's name is not worth a long leader, nor hiding many of its neighbours.
+    cost[~is_arrow & ((_RINGS > 40) | (ink > 3)) & (np.arange(len(x))[:, None] >= _FAVOURED)] = np.inf
+    shares = np.array([0.3, 0.55, 0.8])
+    along = [start[..., None] + shares * (end - start)[..., None] for start, end in ((x, near_x), (y, near_y))]
+    return boxes, np.stack(along * 2, -1), cost
+
+
+def _misleading(boxes: Floats, wishes: Wishes) -> Bools:
+    """Whether a box with no leader is as near to another item of its kind as to its own."""
+    left, top, right, bottom = np.moveaxis(boxes.astype(np.float32), -1, 0)[..., None]
+    x, y = wishes.x[:, 0].astype(np.float32), wishes.y[:, 0].astype(np.float32)
+    squares = (np.clip(x, left, right) - x) ** 2 + (np.clip(y, top, bottom) - y) ** 2
+    rivals = (wishes.is_arrow == wishes.is_arrow.T) & ~np.eye(len(x), dtype=bool)
+    return np.asarray(((squares < (wishes.clearance[..., None] + 1.5) ** 2) & rivals[:, None]).any(-1))
