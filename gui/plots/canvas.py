@@ -20,6 +20,7 @@ from .memo import Memo
 from .picking import Hit
 from .plot import Plot, grid_of, lay_out
 
+_FIRST_SHOW_SECONDS = 0.02
 _STEP_SECONDS = 0.001
 
 
@@ -110,7 +111,7 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
 
     def drawn(self) -> dict[int, Plot]:
         """The plots, each with its image, labels and markers up to date."""
-        view = self.getViewWidget()
+        view, self.look.deadline = self.getViewWidget(), time.perf_counter() + _FIRST_SHOW_SECONDS
         if (ratio := self.unit * view.devicePixelRatioF()) != self.look.ratio:
             self.look.ratio, self._images = ratio, {}
         for index, plot in self.plots.items():

@@ -14,6 +14,7 @@ from engine.text import Locale, Text
 from gui.theme import LIGHT
 
 from .labels import Habit
+from .legend import entries
 from .look import EM, LINE, Look, one_line, smooth
 from .marks import Emphasis
 from .memo import Memo
@@ -110,7 +111,7 @@ def _suitable_height(figure: Figure | Panels, locale: Locale, style: PictureStyl
         return heading + width / columns * rows * 0.95
     if figure.plane:
         # Offer more than enough, and take back what the plane leaves empty.
-        offered = width + 6 * EM
+        offered = width + 6 * EM + LINE * len(entries(figure, look, Memo()))
         plot = lay_out(figure, look, Memo(), QRectF(0, 0, width, offered), {})[0]
         return heading + offered - plot.spare_height
     bars = max((len(mark.y) for mark in figure.marks if isinstance(mark, Bars) and mark.horizontal), default=0)
@@ -160,6 +161,8 @@ def _finish_svg(data: bytes, size: QSizeF) -> bytes:
         data,
         count=1,
     )
+    # Qt starts a new element wherever the script changes, as in "pH λ". In another font the pieces would collide.
+    data = re.sub(rb"</text>\s*<text [^>]*>", b"", data)
     return re.sub(rb'font-family="([^"]*)"', rb'font-family="\1, Helvetica, Arial, sans-serif"', data)
 
 

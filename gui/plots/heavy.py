@@ -20,7 +20,6 @@ from .frame import Frame
 from .look import Look, blank_image, faded, pen, smooth
 from .palette import Colouring
 
-_FIRST_SHOW_SECONDS = 0.02
 _ROWS_PER_STEP = 25_000
 _VERTICES_PER_STEP = 4_000
 _MOST_ISOLATED = 1_200
@@ -70,10 +69,12 @@ class Heavy:
             return True
         return False
 
-    def request(self, frame: Frame, deadline: float) -> None:
+    def request(self, frame: Frame) -> None:
         """Ask for the image of a view. Only a mark with nothing to show yet works on it now, until the deadline."""
         self._wanted = frame
-        while self.pending and (not self.look.live or (self.latest is None and time.perf_counter() < deadline)):
+        while self.pending and (
+            not self.look.live or (self.latest is None and time.perf_counter() < self.look.deadline)
+        ):
             self.step()
 
     def draw(self, painter: QPainter, frame: Frame) -> None:
@@ -86,10 +87,6 @@ class Heavy:
             _stretch(painter, self._widest, frame)
             painter.restore()
         _stretch(painter, self.latest, frame)
-
-
-def first_show_deadline() -> float:
-    return time.perf_counter() + _FIRST_SHOW_SECONDS
 
 
 def _stretch(painter: QPainter, snapshot: Snapshot, frame: Frame) -> None:

@@ -19,6 +19,7 @@ from .spreading import Wishes, overlaps, spread
 
 _HEIGHT = 14.0
 _MOST_TRIED = 120
+_MOST_IN_A_CROWD = 40
 _SHORTEST_LEADER = 7.0
 
 
@@ -221,7 +222,9 @@ class Placement:
         frame, colours, look = self._frame, self._marks.colouring(mark), self._look
         first = np.r_[selected[:_MOST_TRIED], self._moved(mark)]
         items = np.r_[first, self._ranked(mark)] if mark.labelled else selected
-        items = items[frame.holds(frame.across(mark.x[items]), frame.down(mark.y[items]))][:_MOST_TRIED]
+        items = items[frame.holds(frame.across(mark.x[items]), frame.down(mark.y[items]))]
+        # Among very many items, a wall of names would hide the pattern.
+        items = items[: _MOST_TRIED if len(items) <= _MOST_TRIED else _MOST_IN_A_CROWD]
         _, sizes = self._marks.markers.get(mark, (None, np.zeros(1)))
         radius, ringed = float(sizes.max(initial=3)) / 2, set(selected.tolist() if len(selected) <= FEW else ())
         size = SMALL - 1 if frame.cramped else EM if len(items) <= 20 else SMALL
@@ -292,15 +295,14 @@ class Placement:
     def _spread(self, tags: list[Tag]) -> None:
         if not tags:
             return
-        wishes = Wishes(
-            *np.array(
-                [
-                    (t.anchor.x(), t.anchor.y(), self._look.width(t.text, t.size) + 4, t.size + 2, t.clearance, t.turn)
-                    for t in tags
-                ]
-            ).T[..., None],
-            np.array([[tag.item is not None and isinstance(tag.item[0], Arrows)] for tag in tags]),
-        )
+        x, y, width, height, clearance, turn = np.array(
+            [
+                (t.anchor.x(), t.anchor.y(), self._look.width(t.text, t.size) + 4, t.size + 2, t.clearance, t.turn)
+                for t in tags
+            ]
+        ).T[..., None]
+        is_arrow = np.array([[tag.item is not None and isinstance(tag.item[0], Arrows)] for tag in tags])
+        wishes = Wishes(x, y, width, height, clearance, turn, is_arrow)
         names = [tag.key or tag.text for tag in tags]
         earlier = [self._habit.choices.get(name) for name in names]
         taken = np.array(self._taken).reshape(-1, 4)

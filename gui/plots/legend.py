@@ -28,13 +28,14 @@ _MOST_GROUPS = 60
 @dataclass(frozen=True, eq=False)
 class Entry:
     label: Label = ""
-    # Draws the symbol in a box. A heading has none.
+    # Draws the symbol in a box.
     symbol: Callable[[QPainter, QRectF], None] | None = None
     # What a click selects: a mark, and one of its groups or all of it.
     mark: Mark | None = None
     group: tuple[Groups, int] | None = None
     # A colour bar fills two rows and has no label.
     is_bar: bool = False
+    is_heading: bool = False
 
 
 def entries(figure: Figure, look: Look, memo: Memo) -> list[Entry]:
@@ -50,7 +51,7 @@ def entries(figure: Figure, look: Look, memo: Memo) -> list[Entry]:
             for role, key in keys:
                 if key is not None and (identity := (role, look.words(key.title))) not in seen:
                     seen.add(identity)
-                    found += [Entry(key.title)] if identity[1] else []
+                    found += [Entry(key.title, is_heading=True)] if identity[1] else []
                     found += (
                         _groups(mark, key, role, look) if isinstance(key, Groups) else _scale(key, role, look, memo)
                     )
@@ -58,6 +59,10 @@ def entries(figure: Figure, look: Look, memo: Memo) -> list[Entry]:
             symbol = partial(_draw_symbol, look, mark, look.colour(mark.ink), 0)
             named.setdefault(look.words(mark.name), Entry(mark.name, symbol, mark))
     return [*named.values(), *found]
+
+
+def colour_key(scale: Scale, look: Look, memo: Memo) -> list[Entry]:
+    return [Entry(scale.title, is_heading=True), *_scale(scale, "colour", look, memo)]
 
 
 def _same_groups(marker: Groups | None, colour: Groups | Scale | None) -> bool:
@@ -166,7 +171,7 @@ class Legend:
     def _cell(self, entry: Entry, room: float) -> tuple[Entry, str, QRectF]:
         if entry.is_bar:
             return entry, "", QRectF(0, 0, _BAR, 2 * _ROW)
-        indent, bold = (_SYMBOL, False) if entry.symbol else (2, True)
+        indent, bold = 2 if entry.is_heading else _SYMBOL, entry.is_heading
         text = self._look.words(entry.label, max(room - indent, 3 * EM), SMALL, bold)
         return entry, text, QRectF(0, 0, indent + self._look.width(text, SMALL, bold), _ROW)
 
@@ -206,11 +211,10 @@ class Legend:
             look.draw_card(painter, self.box, 0.88)
         for entry, text, cell in self.cells:
             box = cell.translated(self.origin)
-            if entry.symbol is None:
-                look.write(painter, text, box.left() + 2, box.center().y(), look.theme.text, size=SMALL, bold=True)
-            else:
+            if entry.symbol is not None:
                 entry.symbol(painter, QRectF(box.left(), box.top(), _SYMBOL - 4, _ROW))
-                look.write(painter, text, box.left() + _SYMBOL, box.center().y(), look.theme.text, size=SMALL)
+            left = box.right() - look.width(text, SMALL, entry.is_heading)
+            look.write(painter, text, left, box.center().y(), look.theme.text, size=SMALL, bold=entry.is_heading)
 
 
 def _left_out(found: list[Entry], count: int) -> int:

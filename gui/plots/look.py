@@ -87,6 +87,8 @@ class Look:
         self.theme, self.locale, self.grey = theme, locale, grey
         # On screen, heavy marks may be finished after the frame, and small shapes are stamped from images.
         self.live = live
+        # The time after which heavy marks leave the rest of their work for later.
+        self.deadline = 0.0
         # Device pixels in a unit.
         self.ratio = ratio
         self.font = lru_cache(None)(self._font)

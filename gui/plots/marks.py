@@ -12,7 +12,7 @@ from engine.arrays import Bools, Floats, Ints
 from engine.figures import Arrows, Bars, Cells, Items, Line, Mark, Points, Rule, Scale
 
 from .frame import Frame
-from .heavy import Cloud, Heavy, Strands, first_show_deadline, path_through
+from .heavy import Cloud, Heavy, Strands, path_through
 from .look import SHAPES, Look, blank_image, faded, pen, smooth
 from .memo import Memo
 from .palette import Colouring, colouring, shapes, sizes
@@ -38,6 +38,10 @@ class Emphasis:
 
     selected: dict[str, Ints] = field(default_factory=dict)
     shade: Scale | None = None
+
+
+def is_of_rows(mark: Mark) -> bool:
+    return isinstance(mark, Points) and mark.ids is not None and mark.ids.kind == "row"
 
 
 def positions(ids: Ints, wanted: Ints) -> Ints:
@@ -100,7 +104,6 @@ class Marks:
         self.clouds: dict[Mark, Cloud] = {}
         # The points that were drawn as markers, and their diameters.
         self.markers: dict[Mark, tuple[Ints, Floats]] = {}
-        self._deadline = first_show_deadline()
 
     @property
     def dense(self) -> bool:
@@ -114,8 +117,7 @@ class Marks:
         return self.memo.get("selected", (ids.values,), lambda: positions(ids.values, wanted), variant=wanted)
 
     def colouring(self, mark: Items) -> Colouring:
-        shaded = isinstance(mark, Points) and mark.ids is not None and mark.ids.kind == "row"
-        return colouring(mark, self.look, self.memo, self.emphasis.shade if shaded else None)
+        return colouring(mark, self.look, self.memo, self.emphasis.shade if is_of_rows(mark) else None)
 
     def draw(self, painter: QPainter, mark: Mark) -> None:
         painter.save()
@@ -137,7 +139,7 @@ class Marks:
         painter.restore()
 
     def _draw_heavy(self, painter: QPainter, heavy: Heavy) -> None:
-        heavy.request(self.frame, self._deadline)
+        heavy.request(self.frame)
         heavy.draw(painter, self.frame)
         self.heavy.append(heavy)
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from engine.figures import Figure, Panels, Points
+from engine.figures import Figure, Panels, Points, Scale
 from engine.text import Text
 
 from .axes import Axes
@@ -15,9 +15,9 @@ from .crowding import Crowding
 from .fitting import Extent
 from .frame import Frame, Limits
 from .labels import Habit, Placement
-from .legend import Entry, Legend, entries
+from .legend import Entry, Legend, colour_key, entries
 from .look import EM, LINE, Look
-from .marks import Emphasis, Marks
+from .marks import Emphasis, Marks, is_of_rows
 from .memo import Memo
 
 MOST_MARKERS = 5_000
@@ -94,11 +94,18 @@ class Plot:
         self.placement.draw(painter)
         if self.legend is not None:
             self.legend.draw(painter)
+        if emphasis.shade is not None and any(map(is_of_rows, self.figure.marks)):
+            self._draw_shade_key(painter, emphasis.shade)
         used = self.used
         top = used.top() - len(self._title) * (LINE + 3) + 7
         self._write_lines(painter, self._title, top, LINE + 3, look.theme.text, TITLE_SIZE, bold=True)
         notes = self._note + (self._density_note if self.marks.dense else [])
         self._write_lines(painter, notes, used.bottom() + 10, _NOTE_LINE, look.theme.muted, _NOTE_SIZE, bold=False)
+
+    def _draw_shade_key(self, painter: QPainter, shade: Scale) -> None:
+        key = Legend(colour_key(shade, self.look, Memo()), self.look, QSizeF(14 * EM, 6 * EM))
+        key.origin, key.inside = self._emptiest_corner(key.size, self.legend.box if self.legend else QRectF())[0], True
+        key.draw(painter)
 
     def _write_lines(
         self, painter: QPainter, lines: list[str], top: float, pitch: float, colour: str, size: int, *, bold: bool
@@ -127,11 +134,17 @@ class Plot:
     def _place_legend(self, found: list[Entry]) -> Legend:
         area, home = self._area, self.home
         legend = Legend(found, self.look, QSizeF(0.45 * home.width, 0.5 * home.height))
-        if legend.complete and len(found) <= 12 and (corner := self._empty_corner(legend.size)) is not None:
+        corner, hidden = self._emptiest_corner(legend.size, QRectF())
+        if legend.complete and len(found) <= 12 and hidden < 0.25:
             legend.origin, legend.inside = corner, True
             return legend
         beside = Legend(found, self.look, QSizeF(max(0.36 * area.width(), 10 * EM), area.height()))
-        under = Legend(found, self.look, QSizeF(area.width(), max(0.3 * area.height(), 4 * EM)), lying=True)
+        under = Legend(
+            found,
+            self.look,
+            QSizeF(area.width(), max(0.3 * area.height(), area.height() - 0.7 * area.width(), 4 * EM)),
+            lying=True,
+        )
         rooms = {
             beside: area.adjusted(0, 0, -beside.size.width(), 0),
             under: area.adjusted(0, 0, 0, -under.size.height()),
@@ -152,14 +165,16 @@ class Plot:
             legend.origin = QPointF(max(left, area.left()), home.bottom + self._margins.bottom())
         return legend
 
-    def _empty_corner(self, size: QSizeF) -> QPointF | None:
+    def _emptiest_corner(self, size: QSizeF, taken: QRectF) -> tuple[QPointF, float]:
+        """Where a box hides least, and how much."""
         inner = self.home.rect.adjusted(6, 6, -6 - size.width(), -6 - size.height())
         corners = [inner.topRight(), inner.bottomRight(), inner.topLeft(), inner.bottomLeft()]
         boxes = np.array(
             [[at.x() - 5, at.y() - 5, at.x() + size.width() + 5, at.y() + size.height() + 5] for at in corners]
         )
         ink = Crowding(self.figure.marks, self.home, self.memo).under(boxes).round(2)
-        return corners[int(ink.argmin())] if ink.min() < 0.25 else None
+        ink[[QRectF(corner, size).intersects(taken) for corner in corners]] = np.inf
+        return corners[int(ink.argmin())], float(ink.min())
 
 
 def grid_of(figure: Figure | Panels) -> tuple[list[Figure | None], int, int]:

@@ -18,6 +18,8 @@ _RINGS = np.repeat([0.0, 9.0, 20.0, 34.0, 52.0, 74.0], _DIRECTIONS)
 _TURNS = np.arange(len(_RINGS)) * 2 * math.pi / _DIRECTIONS
 # So many of the first labels are worth any free place.
 _FAVOURED = 12
+# Labels that covered more of the frame than this would bury the marks.
+_MOST_COVER = 0.24
 
 
 class Wishes(NamedTuple):
@@ -44,7 +46,7 @@ def spread(
 ) -> Iterator[tuple[int, int, QRectF]]:
     """Each label that finds room, with the number of its place and its box. `earlier` places are preferred."""
     boxes, leaders, cost = _places(wishes, frame, crowding)
-    drawn_leaders = np.empty((0, 4))
+    drawn_leaders, room = np.empty((0, 4)), _MOST_COVER * frame.width * frame.height
     # During a drag, the labels that are already there go first, so that a newcomer cannot push one away.
     for index in sorted(range(len(earlier)), key=lambda index: firm and earlier[index] is None):
         costs, choice = cost[index], earlier[index]
@@ -65,6 +67,8 @@ def spread(
         taken = np.concatenate([taken, boxes[index, choice][None]])
         left, top, right, bottom = taken[-1].tolist()
         yield index, choice, QRectF(left, top, right - left, bottom - top)
+        if (room := room - (right - left) * (bottom - top)) < 0:
+            return
 
 
 def _places(wishes: Wishes, frame: Frame, crowding: Crowding) -> tuple[Floats, Floats, Floats]:
@@ -84,7 +88,7 @@ def _places(wishes: Wishes, frame: Frame, crowding: Crowding) -> tuple[Floats, F
     heads = np.column_stack([x - 2, y - 2, x + 2, y + 2])[is_arrow[:, 0]]
     cost += 3 * overlaps(boxes.reshape(-1, 4).astype(np.float32), heads.astype(np.float32)).reshape(cost.shape)
     outside = (top < frame.top + 1) | (top + height > frame.bottom - 1) | (width > frame.width - 2)
-    cost[outside | ((left != wanted) & (np.abs(sin) < 0.5))] = np.inf
+    cost[outside | (frame.width / 5 < _RINGS) | ((left != wanted) & (np.abs(sin) < 0.5))] = np.inf
     # A row's name is not worth a long leader, nor hiding many of its neighbours.
     cost[~is_arrow & ((_RINGS > 40) | (ink > 3)) & (np.arange(len(x))[:, None] >= _FAVOURED)] = np.inf
     shares = np.array([0.3, 0.55, 0.8])

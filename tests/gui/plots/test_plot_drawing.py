@@ -22,7 +22,7 @@ def assert_apart(boxes):
 def test_crowded_labels_keep_apart_and_inside_the_frame(show, seed, size):
     view = show(specimens.crowded(seed), size)
     boxes = view.label_boxes()
-    assert len(boxes) >= (65 if size[0] > 500 else 20)
+    assert len(boxes) >= (65 if size[0] > 500 else 15)
     assert_apart(boxes)
     assert all(view.frame_box().contains(box) for _, box in boxes)
 

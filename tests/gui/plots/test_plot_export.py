@@ -30,7 +30,7 @@ def words(root):
 
 
 def greys(image):
-    small = image.scaledToWidth(160, Qt.TransformationMode.SmoothTransformation).convertToFormat(
+    small = image.scaledToWidth(60, Qt.TransformationMode.SmoothTransformation).convertToFormat(
         QImage.Format.Format_Grayscale8
     )
     return np.array(small.constBits(), float)
