@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints, Objects
 from ..dataset import Categories
 from ..progress import report
-from .cells import Gaps, is_bound, other_mark, parse_cell, parse_either
+from .cells import Gaps, is_inexact, other_mark, parse_cell, parse_either
 from .grid import Block, Piece, Row
 from .limits import require_cells
 from .marks import Marks
@@ -52,7 +52,7 @@ def parse_block(block: Block, plan: Plan) -> Parsed:
     if plan.gaps.numbers:
         numbers[np.isin(numbers, plan.gaps.numbers)] = math.nan
     for _, column, text in strays:
-        (number_counts if is_bound(text) else word_counts)[column] += 1
+        (number_counts if is_inexact(text) else word_counts)[column] += 1
     texts = {}
     for column in np.flatnonzero(plan.textual).tolist():
         texts[column] = block.column(column)
@@ -61,7 +61,7 @@ def parse_block(block: Block, plan: Plan) -> Parsed:
         for text in texts[column][::step]:
             number = parse_either(text) if text not in plan.gaps.words else math.nan
             if number is None or not math.isnan(number):
-                (word_counts if number is None and not is_bound(text) else number_counts)[column] += step
+                (word_counts if number is None and not is_inexact(text) else number_counts)[column] += step
     blank = (block.starts >= block.ends).all(axis=1) if gappy or not len(numeric) else np.zeros(height, bool)
     return Parsed(block, numbers, texts, strays, blank & (block.lengths <= width), number_counts, word_counts)
 
@@ -71,9 +71,9 @@ def _numbers(
 ) -> tuple[Floats, list[tuple[int, int, str]]]:
     if contrary is not None and (flipped := contrary[columns]).any():
         numbers = np.empty((len(block.starts), len(columns)))
-        numbers[:, ~flipped], usual = _numbers(block, columns[~flipped], decimal, gaps)
-        numbers[:, flipped], others = _numbers(block, columns[flipped], other_mark(decimal), gaps)
-        return numbers, usual + others
+        numbers[:, ~flipped], usual_strays = _numbers(block, columns[~flipped], decimal, gaps)
+        numbers[:, flipped], other_strays = _numbers(block, columns[flipped], other_mark(decimal), gaps)
+        return numbers, usual_strays + other_strays
     whole = len(columns) == block.starts.shape[1]
     starts, ends = ((edges if whole else edges.take(columns, axis=1)).ravel() for edges in (block.starts, block.ends))
     values, valid = parse_numerals(block.data, starts, ends, decimal)
@@ -107,6 +107,12 @@ class Words:
     def categories(self) -> Categories:
         levels: Objects = np.fromiter(islice(self._codes, self._gaps, None), object, len(self._codes) - self._gaps)
         return Categories(np.maximum(np.concatenate(self._parts), -1), levels)
+
+
+def categories_of(cells: Iterable[object], gaps: Gaps | None = None) -> Categories:
+    words = Words(gaps or Gaps.declared(()))
+    words.add(["" if cell is None else str(cell).strip() for cell in cells])
+    return words.categories()
 
 
 class Body:

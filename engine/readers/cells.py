@@ -18,7 +18,7 @@ _GAP = re.compile(
     re.IGNORECASE,
 )
 _CURRENCY = r"(?:[A-Z]{0,3}\$|[€£¥₹₩₡₲₱¢]|S/\.?|Bs\.?|USD|EUR|MXN|GBP)"
-_SIGNS = str.maketrans(dict.fromkeys("−–‐‑‒－", "-") | dict.fromkeys("\xa0\u202f\u2009\u2007", " ") | {"’": "'"})
+_SIGNS = str.maketrans("−–‐‑‒－．，％’\xa0\u202f\u2009\u2007", "------.,%'    ", "\u200b\u200e\u200f")
 _NOT_DIGITS = re.compile(r"\D")
 _NUMERAL_INSIDE = re.compile(r"[-+]?[.,]?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?")
 _DATE = re.compile(
@@ -40,7 +40,7 @@ def _number_pattern(decimal: str) -> re.Pattern[str]:
     return re.compile(
         rf"'?(?P<open>\()?(?P<sign>[-+]?) ?(?:{_CURRENCY} ?(?P<late_sign>-?))?(?=[{decimal}]?\d)"
         rf"(?P<whole>{grouped}|\d*)(?:[{decimal}](?P<fraction>\d+)|\.(?!\d))?(?:[eED](?P<power>[-+]\d+|(?<!D)\d+))?"
-        rf" ?(?:%|{_CURRENCY})?(?(open)\))"
+        rf" ?(?:%|{_CURRENCY}|(?P<end_sign>-))?(?(open)\))"
     )
 
 
@@ -54,7 +54,7 @@ def parse_cell(text: str, decimal: str = ".") -> float | None:
     number = float(f"{whole}.{match['fraction'] or 0}e{match['power'] or 0}")
     if math.isinf(number):
         return None
-    return -number if match["open"] or "-" in (match["sign"], match["late_sign"]) else number
+    return -number if match["open"] or "-" in match.group("sign", "late_sign", "end_sign") else number
 
 
 def parse_either(text: str, decimal: str = ".") -> float | None:
@@ -69,8 +69,10 @@ def odd_cell(text: str, decimal: str) -> OddCell:
     return OddCell(text, math.nan if number is None else number)
 
 
-def is_bound(text: str) -> bool:
-    """Whether this is a measurement beyond an instrument's reach, such as "<0.01" or "<LOD"."""
+def is_inexact(text: str) -> bool:
+    """Whether this is a measurement with a qualifier, such as "<0.01", "<LOD" or "0.45**"."""
+    if text.endswith("*"):
+        return text.rstrip("*")[-1:].isdigit()
     return text.startswith(("<", ">", "≤", "≥")) and not _GAP.fullmatch(text)
 
 

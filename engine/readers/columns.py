@@ -9,30 +9,26 @@ import numpy as np
 
 from ..arrays import Floats
 from ..dataset import Categories, Dataset, OddCell
-from ..problems import UserError
 from ..progress import report
-from ..text import Text
-from .body import Plan, Words, parse_block
-from .cells import Gaps, is_bound, odd_cell, parse_either
+from .body import Plan, categories_of, parse_block
+from .cells import Gaps, is_inexact, odd_cell, parse_either
 from .grid import Block
 from .marks import decide_marks
 from .matrix import as_matrix
 from .names import distinct_names, names_identifier
-from .request import ReadOptions
+from .request import DEFAULTS, ReadOptions, no_data
 from .shape import finished
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_DEFAULTS = ReadOptions()
 
-
-def read_frame(frame: "pd.DataFrame", options: ReadOptions = _DEFAULTS, name: str = "") -> Dataset:
+def read_frame(frame: "pd.DataFrame", options: ReadOptions = DEFAULTS, name: str = "") -> Dataset:
     """A frame of floats is not copied, and so is not checked for infinities."""
     import pandas as pd
 
     if frame.empty:
-        raise UserError(Text("The table is empty: it has no rows of data."))
+        raise no_data()
     index = frame.index
     labelled = any(level is not None for level in index.names) or not pd.api.types.is_integer_dtype(index.dtype)
     given = frame.columns.tolist()
@@ -74,12 +70,6 @@ def _factorized(column: Any) -> Categories:
     return Categories(codes, levels if distinct.inferred_type == "string" else np.frompyfunc(_heading, 1, 1)(levels))
 
 
-def categories_of(cells: Sequence[object], gaps: Gaps) -> Categories:
-    words = Words(gaps)
-    words.add(["" if cell is None else str(cell).strip() for cell in cells])
-    return words.categories()
-
-
 def typed_table(
     name: str,
     given: Sequence[str],
@@ -91,18 +81,19 @@ def typed_table(
     """`numbers` holds the columns whose places are not in `words`. Numerals become numbers, except in `coded`."""
     names, notes = distinct_names(given)
     gaps = Gaps.declared(options.missing_codes)
-    texts, odd_cells, converted = {}, {}, {}
+    texts, odd_cells, slots, converted = {}, {}, [], []
     for done, (place, column) in enumerate(sorted(words.items())):
         report(done / len(words))
         keep = place in coded or names_identifier(names[place])
         if parsed := None if keep else _numerals(column, names[place], options.decimal, gaps):
-            converted[place - done], odd = [*converted.get(place - done, []), parsed[0]], parsed[1]
-            odd_cells |= {names[place]: odd} if odd else {}
+            slots.append(place - done)
+            converted.append(parsed[0])
+            if parsed[1]:
+                odd_cells[names[place]] = parsed[1]
         else:
             texts[names[place]] = _without(column, gaps) if options.missing_codes else column
     if converted:
-        slots = [slot for slot, columns in converted.items() for _ in columns]
-        numbers = np.insert(numbers, slots, np.column_stack([x for xs in converted.values() for x in xs]), axis=1)
+        numbers = np.insert(numbers, slots, np.column_stack(converted), axis=1)
     table = Dataset(name, names, numbers, texts, odd_cells=odd_cells, notes=notes)
     return replace(table, numbers=np.where(np.isin(numbers, gaps.numbers), np.nan, numbers)) if gaps.numbers else table
 
@@ -117,7 +108,7 @@ def _numerals(
     """The numbers and odd cells of a column of text, if it is mostly numerals."""
     rows = np.arange(0, len(column.codes), len(column.codes) // 200 + 1)
     sample = [text for text in column.texts(rows).tolist() if text not in gaps.words]
-    values = [0 if is_bound(text) else parse_either(text) for text in sample]
+    values = [0 if is_inexact(text) else parse_either(text) for text in sample]
     if values.count(None) > sum(value is not None and not math.isnan(value) for value in values):
         return None
     # One level more, an empty one, is where the code -1 of a gap points.

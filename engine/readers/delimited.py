@@ -21,7 +21,8 @@ from .numerals import MARGIN, Bytes
 from .request import ReadOptions, encoding_problem
 
 # Small enough for a block's arrays to stay in the processor's cache.
-CHUNK_BYTES = 1 << 19
+CHUNK_BYTES = 1 << 20
+_LONGEST_QUOTE = 1 << 23
 _LONGEST_LINE = 1 << 26
 # In order of trust: a tab is hardly ever part of a cell, a space often.
 _SEPARATORS = "\t;|, "
@@ -57,7 +58,9 @@ class TextGrid(Grid):
         """The file in UTF-8, in parts, with the share read so far."""
         decoder = None
         with self._open() as file:
-            while part := file.read(CHUNK_BYTES):
+            while file.tell() < self._size:
+                if not (part := file.read(min(CHUNK_BYTES, self._size - file.tell()))):
+                    raise UserError(Text("The file changed while it was being read. Open it again."))
                 if decoder is None and (self.encoding not in (None, "utf-8") or not part.isascii() or b"\0" in part):
                     # The detector must not see half a character.
                     while part[-1] > 127 and len(part) < 2 * CHUNK_BYTES and (more := file.read(2)):
@@ -71,7 +74,7 @@ class TextGrid(Grid):
                         raise encoding_problem(
                             Text("The file is not valid {encoding} text throughout.", encoding=self.encoding)
                         ) from None
-                yield part, file.tell() / max(self._size, file.tell())
+                yield part, min(file.tell() / self._size, 1)
 
     def _chunks(self) -> Iterator[tuple[bytes, float]]:
         """Whole rows, about CHUNK_BYTES at a time, each chunk ending with a line feed."""
@@ -89,7 +92,7 @@ class TextGrid(Grid):
                 chunk, rest = b"".join([rest, memoryview(part)[:cut]]), part[cut:]
                 if self._ends_inside_quotes(chunk):
                     chunk, rest = b"", chunk + rest
-                    if len(rest) > 8 * CHUNK_BYTES + (1 << 20):
+                    if len(rest) > _LONGEST_QUOTE:
                         raise _unclosed_quote(rest.rpartition(b'"')[2].decode(errors="ignore"))
             else:
                 chunk, rest = b"", rest + part

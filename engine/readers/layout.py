@@ -9,12 +9,13 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
 from ..problems import Note, Remedy, UserError
 from ..text import Names, Plural, Text
-from .cells import is_bound, parse_either
+from .cells import is_inexact, parse_either
 from .grid import Grid, Row, first_rows
-from .request import Ambiguous, ReadOptions, range_slices
+from .names import heads_labels
+from .request import Ambiguous, ReadOptions, no_data, range_slices
 
 _HEAD_ROWS = 300
 # The shape of a table shows in its first columns.
@@ -59,8 +60,7 @@ class _Head:
         numbers = ~np.isnan(self.values) & ~self.words
         self.values[np.isinf(self.values)] = math.nan
         counts = self.filled.sum(axis=1)
-        among = counts[numbers.any(axis=1)] if numbers.any() else counts[counts > 0]
-        self.full = counts > np.sort(among)[len(among) * 3 // 4] / 2
+        self.full = counts > _usual_count(counts, numbers.any(axis=1)) / 2
         # The lower half of the rows decides which columns hold numbers, since the upper may be header.
         lower = np.flatnonzero(self.full & (numbers.any(axis=1) | ~numbers.any()))
         lower = lower[len(lower) // 2 :] if len(lower) < 12 else lower[3:]
@@ -86,7 +86,7 @@ class _Head:
         return min(int(np.argmax(self.full)) + 1, len(self.rows))
 
     def rest(self, row: int) -> Floats:
-        return self.values[row + 1 :][self.full[row + 1 :]][:, self.numeric]
+        return self.values[row + 1 :].compress(self.full[row + 1 :], axis=0).compress(self.numeric, axis=1)
 
     def stands_out(self, row: int) -> bool:
         """Whether most of a row's numbers lie far from those below them."""
@@ -119,7 +119,9 @@ class _Head:
         open_corner = (not self.filled[row, 0] and below.all()) or self.lengths[row] == self.usual_length - 1
         if open_corner and (ordered or not self.numeric[0]) and len(set(values)) == len(values):
             return True
-        if self.word_counts[row] and (ordered or (self.words[row, 0] and self.numeric[0])):
+        if self.word_counts[row] > (not ordered and not (self.words[row, 0] and self.numeric[0])):
+            return True
+        if heads_labels(self.rows[row][0]):
             return True
         if not ordered or len(values) < 2:
             return None if len(values) > 2 and whole and (rest % 1 > 0).mean() > 0.8 and self.stands_out(row) else False
@@ -130,15 +132,27 @@ class _Head:
         counting = even and steps[0] == 1 and values[0] in (0, 1)
         if whole and (years or counting) and (rest % 1 > 0).mean() > 0.5:
             return True
-        doubtful = years or (even and len(values) > 3 and self.is_scale(row)) or self.stands_out(row)
+        doubtful = (
+            years or (even and (len(values) > 3 or (rest % 1 > 0).any()) and self.is_scale(row)) or self.stands_out(row)
+        )
         return None if doubtful else False
+
+
+def _usual_count(counts: Ints, has_numbers: Bools) -> int:
+    """How many cells a row of the table fills."""
+    among = np.sort(counts[has_numbers] if has_numbers.any() else counts[counts > 0])
+    usual = int(among[len(among) * 3 // 4])
+    # An instrument's "key, value" lines may outnumber the rows of the much wider table under them.
+    header = int(np.argmax(counts * ~has_numbers))
+    below = counts[header + 1 :][has_numbers[header + 1 :]]
+    return int(counts[header]) if counts[header] >= 2 * usual and (below == counts[header]).sum() >= 2 else usual
 
 
 def _value(cell: str) -> float:
     """A cell's number; NaN for a gap, +inf for a word and -inf for a measurement that has no exact value."""
     number = None if _COLUMN_NUMBER.fullmatch(cell) else parse_either(cell)
     if number is None:
-        return -math.inf if is_bound(cell) else math.inf
+        return -math.inf if is_inexact(cell) else math.inf
     return number
 
 
@@ -185,12 +199,6 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     return Layout(header_row, data, columns, names, descriptions[: len(names)], sample, notes, row_names)
 
 
-def no_data(options: ReadOptions) -> UserError:
-    if options.cell_range or options.header_row:
-        return UserError(Text("There is no data in the chosen range or under the chosen header row."))
-    return UserError(Text("The table is empty: it has no rows of data."))
-
-
 def _header_rows(head: _Head, options: ReadOptions, top: int) -> tuple[list[int], int]:
     """The rows of the head that describe the columns, and the row at which data starts."""
     first = head.first_data_row()
@@ -228,7 +236,8 @@ def _header_rows(head: _Head, options: ReadOptions, top: int) -> tuple[list[int]
             headers.pop()
     start = headers[-1] + 1 if headers else 0
     for row in range(start, min(start + 6, len(head.rows) - 1)):
-        units = head.word_counts[row] and not head.number_counts[row]
+        dashes = not head.blank[row] and not "".join(head.rows[row]).strip(" -–—=:")
+        units = dashes or (head.word_counts[row] and not head.number_counts[row])
         second_scale = head.number_counts[row] >= 8 and head.is_scale(row) and head.stands_out(row)
         if units or second_scale:
             headers.append(row)
@@ -249,6 +258,8 @@ def _fitted_names(header: Row, sample: list[Row], head: _Head, header_row: int) 
     lengths = [len(row) for row in sample]
     steps = set(np.diff(lengths).tolist())
     width = max(lengths) if steps in ({1}, {-1}) and len(lengths) > 2 else head.usual_length
+    while len(names) > width and not names[-1]:
+        names.pop()
     if not names or width <= len(names):
         return names or [""] * width, False
     reaching = [row for row in sample if len(row) >= width]

@@ -30,7 +30,12 @@ class _Tally:
     def __init__(self, width: int) -> None:
         self.sure = {mark: np.zeros(width, np.intp) for mark in ".,"}
         self.doubtful, self.whole, self.words = (np.zeros(width, np.intp) for _ in range(3))
-        self.example = ""
+        # A doubtful cell of each of the first columns that have one.
+        self.examples: dict[int, str] = {}
+
+    @property
+    def example(self) -> str:
+        return next(iter(self.examples.values()), "")
 
     def add(self, block: Block) -> None:
         shape, starts, ends = block.starts.shape, block.starts.ravel(), block.ends.ravel()
@@ -59,8 +64,10 @@ class _Tally:
         wordy = self.words > self.whole + self.doubtful + sum(self.sure.values())
         for counts in (self.doubtful, *self.sure.values()):
             counts[wordy] = 0
-        if not self.example and len(found := np.argwhere(doubtful.reshape(shape) & ~wordy)):
-            self.example = block.texts(tuple(found[:1].T))[0]
+        doubtful = doubtful.reshape(shape)
+        columns = np.flatnonzero(doubtful.any(axis=0) & ~wordy)[:100]
+        cells = block.texts((doubtful[:, columns].argmax(axis=0), columns))
+        self.examples |= zip(columns.tolist(), cells, strict=True)
 
     def columns(self, mark: str) -> Bools:
         return self.sure[mark] > self.sure[other_mark(mark)]
@@ -98,7 +105,15 @@ def decide_marks(
         # One stray "1,5" must not turn a table of "1.234" into thousands.
         if not given and tally.sure[decimal].sum() < 3 <= tally.doubtful.sum() and decimal not in tally.example:
             raise _ambiguous(tally.example)
-        return Marks(decimal, nowhere, seen=bool(given or points.any() or commas.any()))
+        notes: tuple[Note, ...] = ()
+        if not given and (
+            grouped := [names[c] for c, cell in tally.examples.items() if undecided[c] and decimal not in cell]
+        ):
+            text = Text(
+                "“{mark}” was read as setting off thousands in {names}.", mark=other_mark(decimal), names=Names(grouped)
+            )
+            notes = (Note(text),)
+        return Marks(decimal, nowhere, notes, seen=bool(given or points.any() or commas.any()))
     mark = "," if "," in tally.example else "."
     if presumed and mark == ".":
         return Marks(".", nowhere)

@@ -68,7 +68,7 @@ def _same_name(column: str, row: str) -> bool:
 def _mirrored(numbers: Floats) -> Floats:
     """A triangle, completed. Anything else is returned as it is."""
     size = len(numbers)
-    rows, columns = np.indices(numbers.shape, sparse=True)
+    rows, columns = np.arange(size)[:, None], np.arange(size)
     if np.array_equal(np.isnan(numbers), rows + columns >= size):
         # An upper triangle whose lines start at the diagonal.
         numbers = numbers[rows, (columns - rows) % size]

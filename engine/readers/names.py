@@ -18,6 +18,7 @@ _IDENTIFIER = re.compile(
     rf"|^(?:{_SUBJECT}|user|customer|student|person|record|row|object)id$|^id\d$|^id(?:{_NUMBER})$"
     rf"|^(?:{_SUBJECT})(?: (?:{_NUMBER}))?$|^(?:serial|record|row) (?:{_NUMBER})$"
 )
+_HEADING = re.compile(r"(?:name|nombre|label|etiqueta|gene?|feature|otu|species|especie|country|pais|site|sitio)s?")
 _DATE = re.compile(r"\b(?:date|fecha|timestamp|datetime)\b")
 _YEAR = re.compile(r"year|ano|anio")
 _RANK = re.compile(r"\b(?:rank|ranking|rango|puesto|lugar|posicion|position|place|count|conteo|score|puntaje)\b")
@@ -31,14 +32,15 @@ def distinct_names(given: Sequence[str]) -> tuple[tuple[str, ...], tuple[Note, .
         return tuple(given), ()
     names, repeated = [], []
     uses: dict[str, int] = {}
+    seen = set()
     for place, name in enumerate(given, 1):
         stem = chosen = name or f"V{place}"
-        if stem in uses or (not name and stem in taken):
+        if name in seen or (not name and stem in taken):
             while chosen in taken:
                 uses[stem] = uses.get(stem, 1) + 1
                 chosen = f"{stem} ({uses[stem]})"
             repeated.append(chosen)
-        uses.setdefault(stem, 1)
+        seen.add(name or None)
         taken.add(chosen)
         names.append(chosen)
     notes = (Note(Text("Repeated column names were numbered: {names}.", names=Names(repeated))),) if repeated else ()
@@ -47,6 +49,12 @@ def distinct_names(given: Sequence[str]) -> tuple[tuple[str, ...], tuple[Note, .
 
 def names_identifier(name: str) -> bool:
     return _IDENTIFIER.search(plain_words(name)) is not None
+
+
+def heads_labels(name: str) -> bool:
+    """Whether this is what a column of labels is called, and not one of the labels."""
+    words = plain_words(name)
+    return bool(_HEADING.fullmatch(words) or (_IDENTIFIER.search(words) and not re.search(r"\d", words)))
 
 
 def names_date(name: str) -> bool:

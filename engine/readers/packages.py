@@ -11,11 +11,12 @@ from ..dataset import Dataset
 from ..problems import UserError
 from ..progress import Cancelled, report
 from ..text import Text
+from .body import categories_of
 from .cells import Gaps
-from .columns import categories_of, typed_table
+from .columns import typed_table
 from .limits import require_cells
 from .matrix import as_matrix
-from .request import ReadOptions, encoding_problem
+from .request import ReadOptions, encoding_problem, no_data
 from .shape import finished
 
 # Each value passes through a Python object.
@@ -79,7 +80,7 @@ def read_package(path: Path, kind: str, options: ReadOptions, most_rows: int = 0
     cells, about = _load(path, kind, row_limit=most_rows, **keywords)
     given = list(cells)
     if not given or not (height := len(cells[given[0]])):
-        raise UserError(Text("The table is empty: it has no rows of data."))
+        raise no_data()
     gaps, words, numeric = Gaps.declared(options.missing_codes), {}, []
     labels = about.variable_value_labels
     for place, name in enumerate(given):

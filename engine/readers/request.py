@@ -105,5 +105,14 @@ class ReadOptions:
     )
 
 
+DEFAULTS = ReadOptions()
+
+
 def encoding_problem(text: Text) -> UserError:
     return UserError(text, Remedy(Text("Choose the encoding"), {"encoding": None}))
+
+
+def no_data(options: ReadOptions = DEFAULTS) -> UserError:
+    if options.cell_range or options.header_row:
+        return UserError(Text("There is no data in the chosen range or under the chosen header row."))
+    return UserError(Text("The table is empty: it has no rows of data."))

@@ -37,7 +37,7 @@ def guess_roles(table: Dataset, row_names: bool = False, ordinal: Collection[str
     for name, count in _nominal(table, ordinal):
         guesses.setdefault(name, Guess("ignored", Text("Its numbers are codes for categories.")))
         level_counts[name] = count
-    rows = table.row_count
+    rows = table.row_count - len(table.total_rows)
     few = [name for name, count in level_counts.items() if 2 <= count <= min(_MOST_GROUPS, rows * 2 / 3)]
     if label in few and level_counts[label] <= rows / 4:
         label = None
@@ -65,9 +65,8 @@ def _bookkeeping(table: Dataset, row_names: bool) -> Iterator[tuple[str, Text]]:
     if not len(slots):
         return
     names = list(table.numeric)
-    rows = np.delete(np.arange(min(table.row_count, 1000)), [row for row in table.total_rows if row < 1000])
-    head = table.numbers[np.ix_(rows[:4], slots)]
-    rising = ~(abs(np.diff(np.where(np.isinf(head), 0, head), axis=0) - 1) > 0).any(axis=0)
+    head = table.numbers[[row for row in range(min(table.row_count, 4)) if row not in table.total_rows]][:, slots]
+    rising = np.ravel(~(abs(np.diff(np.where(np.isinf(head), 0, head), axis=0) - 1) > 0).any(axis=0))
     # Among thousands of counts, bookkeeping stands at either end.
     near_an_end = (slots < 500) | (slots >= len(names) - 500)
     for slot, counts in zip(slots[near_an_end].tolist(), rising[near_an_end].tolist(), strict=True):

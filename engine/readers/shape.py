@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..dataset import Categories, Dataset, OddCell
+from ..dataset import Dataset, OddCell
 from ..problems import Note, UserError
 from ..text import Names, Text
-from .body import Words
-from .cells import Gaps, is_bound
+from .body import categories_of
+from .cells import is_inexact
 from .names import distinct_names
-from .request import ReadOptions
+from .request import DEFAULTS, ReadOptions
 from .roles import guess_roles
 from .totals import total_rows
 
@@ -44,7 +44,7 @@ def transposed(dataset: Dataset) -> Dataset:
     headings = headings or [f"V{row + 1}" for row in range(dataset.row_count)]
     names, notes = distinct_names([*headings, *leading])
     new, front = names[: len(headings)], names[len(headings) :]
-    texts = {name: _categories(cells) for name, cells in zip(front, leading.values(), strict=True)}
+    texts = {name: categories_of(cells) for name, cells in zip(front, leading.values(), strict=True)}
     numbers = dataset.values(old).T
     odd_cells: dict[str, dict[int, OddCell]] = {}
     for place, name in enumerate(old):
@@ -52,17 +52,19 @@ def transposed(dataset: Dataset) -> Dataset:
             if row not in dataset.edits.get(name, {}):
                 odd_cells.setdefault(new[row], {})[place] = cell
     # A row of words, such as each sample's group, was so far a row of odd cells.
-    wordy = [name for name, odd in odd_cells.items() if sum(not is_bound(c.text) for c in odd.values()) > len(old) / 2]
+    wordy = [
+        name for name, odd in odd_cells.items() if sum(not is_inexact(c.text) for c in odd.values()) > len(old) / 2
+    ]
     for name in wordy:
         odd, values = odd_cells.pop(name), numbers[:, new.index(name)].tolist()
-        texts[name] = _categories([odd[row].text if row in odd else f"{x:.15g}" for row, x in enumerate(values)])
+        texts[name] = categories_of([odd[row].text if row in odd else f"{x:.15g}" for row, x in enumerate(values)])
     if wordy:
         numbers = numbers[:, [name not in texts for name in new]]
     kept = {label, *old}
     if lost := [name for name in dataset.columns if name not in kept]:
         notes += (Note(Text("These columns have no place in the transposed table: {names}.", names=Names(lost))),)
     table = Dataset(dataset.name, (*front, *new), numbers, texts, odd_cells=odd_cells, notes=dataset.notes + notes)
-    return finished(table, ReadOptions(), row_names=True)
+    return finished(table, DEFAULTS, row_names=True)
 
 
 def _inside(dataset: Dataset, name: str) -> bool:
@@ -77,11 +79,5 @@ def _naming_column(dataset: Dataset) -> str | None:
         return label or first
     # Wavelengths, masses or times; unless the other columns run one way too.
     steps = np.diff(dataset.numbers[:, :3], axis=0)
-    ordered = (steps > 0).all(axis=0) | (steps < 0).all(axis=0)
+    ordered = np.ravel((steps > 0).all(axis=0) | (steps < 0).all(axis=0))
     return first if dataset.row_count >= 8 and ordered[0] and not ordered[1:].any() else None
-
-
-def _categories(cells: list[str]) -> Categories:
-    words = Words(Gaps(frozenset(["", "nan"]), ()))
-    words.add(cells)
-    return words.categories()

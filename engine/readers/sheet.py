@@ -13,11 +13,11 @@ from ..text import Names, Plural, Text
 from .body import Body, Plan, parse_block
 from .cells import Gaps, odd_cell, other_mark, parse_either
 from .grid import Block, Grid, Row
-from .layout import Layout, excerpt, no_data
+from .layout import Layout, excerpt
 from .marks import Marks, decide_marks
 from .matrix import as_matrix
 from .names import distinct_names, names_identifier
-from .request import ReadOptions, column_letters
+from .request import ReadOptions, column_letters, no_data
 from .shape import finished
 
 _FOOTNOTE = re.compile(r"(?:sources?|fuentes?|not[ea]s?|elaboraci[oó]n)\b.*[:. ]|[*#†©]+ ?\w.* |\(?\w[/)] \w", re.I)
@@ -56,7 +56,7 @@ class Sheet:
             body = Body(self.grid.pieces(layout.rows, layout.columns, width), plan)
         rows = np.flatnonzero(~body.blank[:stop])
         if not len(rows):
-            raise no_data(options)
+            raise no_data()
         self._refuse_long_rows(body, rows)
         table, unnamed_first = self._table(name, body, plan, rows)
         table = replace(table, notes=(*notes, *layout.notes, *self.marks.notes, *footnotes, *table.notes))
@@ -94,7 +94,7 @@ class Sheet:
             words[column] -= row >= stop
         textual = words > body.number_counts
         for column in np.flatnonzero(words > 0).tolist():
-            # Identifiers such as 7, 8, 8b are no numbers with a flaw. One word may be the "Total" of the last row.
+            # Identifiers such as 7, 8, 8b are no numbers with a flaw.
             name = self.layout.names[column]
             textual[column] |= names_identifier(name) or (column == 0 and self.layout.row_names)
         return textual
@@ -148,15 +148,17 @@ class Sheet:
         layout = self.layout
         numbers = body.numbers[: len(rows)] if rows[-1] == len(rows) - 1 else body.numbers[rows]
         strays = [cell for cell in body.strays if cell[0] <= rows[-1]]
-        kept = np.array(list(map(bool, layout.names))) | plan.textual
+        words = {column: _taken(texts, rows) for column, texts in body.texts.items()}
+        kept = np.array(list(map(bool, layout.names)))
+        kept[[column for column, texts in words.items() if len(texts.levels)]] = True
         kept[[column for _, column, _ in strays]] = True
         slots = np.cumsum(~plan.textual) - 1
-        if len(unnamed := np.flatnonzero(~kept)):
+        if len(unnamed := np.flatnonzero(~kept & ~plan.textual)):
             kept[unnamed] = ~np.isnan(np.fmax.reduce(numbers, axis=0)[slots[unnamed]])
-            numbers = numbers if kept.all() else numbers[:, kept[~plan.textual]]
+            numbers = numbers if kept[unnamed].all() else numbers[:, kept[~plan.textual]]
         columns = np.flatnonzero(kept).tolist()
         if not columns:
-            raise no_data(ReadOptions())
+            raise no_data()
         given: Row = [layout.names[column] for column in columns]
         distinct, notes = distinct_names(given)
         names = dict(zip(columns, distinct, strict=True))
@@ -166,10 +168,12 @@ class Sheet:
             strays, rows.searchsorted([cell[0] for cell in strays]).tolist(), strict=True
         ):
             odd_cells.setdefault(names[column], {})[row] = odd(text, marks[bool(self.marks.contrary[column])])
-        texts = {names[column]: _taken(words, rows) for column, words in body.texts.items()}
-        if mixed := [names[c] for c in body.texts if body.number_counts[c] > len(rows) / 5 and not _is_id(layout, c)]:
-            text = Text("Read as text, since words outnumber the numbers: {names}.", names=Names(mixed))
-            notes += (Note(text, (Remedy(Text("Declare missing codes"), {"missing_codes": None}),), warning=True),)
+        texts = {names[column]: texts for column, texts in words.items() if kept[column]}
+        if mixed := [
+            names[c] for c in words if kept[c] and body.number_counts[c] > len(rows) / 5 and not _is_id(layout, c)
+        ]:
+            warning = Text("Read as text, since words outnumber the numbers: {names}.", names=Names(mixed))
+            notes += (Note(warning, (Remedy(Text("Declare missing codes"), {"missing_codes": None}),), warning=True),)
         descriptions = {names[c]: text for c, text in enumerate(layout.descriptions) if text and c in names}
         table = Dataset(name, distinct, numbers, texts, descriptions=descriptions, odd_cells=odd_cells, notes=notes)
         return table, not given[0] and len(given) > 1 and all(given[1:])

@@ -7,7 +7,7 @@ import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -20,7 +20,7 @@ from .grid import Grid, Row, first_rows
 from .layout import Layout, find_layout
 from .limits import require_cells
 from .packages import package_format, read_package
-from .request import Ambiguous, Pasted, ReadOptions, Source
+from .request import DEFAULTS, Pasted, ReadOptions, Source, no_data
 from .sheet import Sheet
 from .workbook import Workbook, packed_or_foreign, password_protected, sheet_remedy
 
@@ -30,7 +30,6 @@ SUFFIXES = (
     *(".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"),
 )
 PREVIEW_ROWS = 200
-_DEFAULTS = ReadOptions()
 _ALWAYS = frozenset(["missing_codes", "transpose", "sample_size"])
 _FOR_GRIDS = _ALWAYS | {"header_row", "cell_range", "decimal"}
 _ARCHIVES = (b"\x1f\x8b", b"BZh91", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd", b"%PDF-", b"{\\rtf")
@@ -51,11 +50,11 @@ class Preview:
     applicable: frozenset[str] = _ALWAYS
 
 
-def read(source: Source, options: ReadOptions = _DEFAULTS) -> Dataset:
+def read(source: Source, options: ReadOptions = DEFAULTS) -> Dataset:
     return _Reading(source, options, head_only=False).dataset()
 
 
-def preview(source: Source, options: ReadOptions = _DEFAULTS) -> Preview:
+def preview(source: Source, options: ReadOptions = DEFAULTS) -> Preview:
     """How the head of the source reads. A problem is returned, not raised, along with all that was learnt before it."""
     reading = _Reading(source, options, head_only=True)
     dataset, problem, raw = None, None, []
@@ -77,9 +76,9 @@ def from_cells(name: str, header: Sequence[str], rows: Sequence[Sequence[str]], 
     grid = Grid(partial(iter, cells), len(cells))
     names = [heading.strip() for heading in header]
     if not names:
-        raise UserError(Text("The table is empty: it has no rows of data."))
+        raise no_data()
     layout = Layout(0, slice(0, None), slice(0, None), names, [], cells, (), row_names=False)
-    return Sheet.surveyed(grid, layout, decimal).dataset(name, _DEFAULTS)
+    return Sheet.surveyed(grid, layout, decimal).dataset(name, DEFAULTS)
 
 
 class _Reading:
@@ -112,7 +111,11 @@ class _Reading:
             raise UserError(Text("The file is empty."))
         if start.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
             self.applicable = _FOR_GRIDS | {"sheet"}
-            return self._workbook(path.name, Workbook(path, zipped=start.startswith(b"PK")))
+            try:
+                return self._workbook(path.name, _workbook(path, status.st_mtime_ns, status.st_size))
+            finally:
+                if not self.head_only:
+                    _workbook.cache_clear()
         if kind := package_format(start):
             self.applicable = _ALWAYS | {"encoding"}
             return read_package(path, kind, self.options, PREVIEW_ROWS if self.head_only else 0)
@@ -123,44 +126,35 @@ class _Reading:
         if _MARKUP.match(start):
             raise UserError(Text("The file holds a web page, XML or JSON, not a table. Save the data as CSV or Excel."))
         self.applicable = _FOR_GRIDS | {"separator", "encoding"}
-        return self._text(path.name, TextGrid(partial(path.open, "rb"), status.st_size, self.options))
+        return self._text(path.name, TextGrid(lambda: path.open("rb"), status.st_size, self.options))
 
     def _text(self, name: str, grid: TextGrid) -> Dataset:
         self.grid, self.options = grid, replace(self.options, separator=grid.separator)
         if "encoding" in self.applicable:
             self.options = replace(self.options, encoding=grid.encoding or ("utf-8" if grid.small else None))
         note = Note(Text("Every line was wrapped in quotation marks, which were removed."))
-        return self._table(name, grid, find_layout(grid, self.options), (note,) if grid.wrapped else ())
+        return self._table(name, grid, (note,) if grid.wrapped else ())
 
     def _workbook(self, name: str, book: Workbook) -> Dataset:
         self.sheets = book.names
         if not book.names:
-            raise UserError(Text("The table is empty: it has no rows of data."))
+            raise no_data()
         chosen = self.options.sheet
-        tables = ((sheet, grid) for sheet in book.visible if _holds_numbers(grid := book.grid(sheet)))
-        sheet, grid = (None, None) if chosen is not None else next(tables, (None, None))
-        sheet = sheet or (book.visible[0] if chosen is None else book.named(chosen))
-        self.grid = grid = grid or book.grid(sheet)
-        open_choice = chosen is None and self.options.header_row is None and not self.options.cell_range
-        self.options = replace(self.options, sheet=sheet)
-        layout = find_layout(grid, self.options)
-        # A report laid out for print is often followed by the same data, laid out for analysis.
-        if open_choice and layout.descriptions and len(layout.notes) > 1 and (other := next(tables, None)):
-            text = Text(
-                "The sheet “{sheet}” has a title and several header rows, and “{other}” holds a table too.",
-                sheet=sheet,
-                other=other[0],
-            )
-            raise Ambiguous(text, sheet_remedy(other[0]), sheet_remedy(sheet))
+        if chosen is None:
+            sheet = next((sheet for sheet in book.visible if _holds_numbers(book.grid(sheet))), book.visible[0])
+        else:
+            sheet = book.named(chosen)
+        self.grid, self.options = book.grid(sheet), replace(self.options, sheet=sheet)
         notes: tuple[Note, ...] = ()
         if chosen is None and (others := [other for other in book.visible if other != sheet]):
             text = Text(
                 "The sheet “{sheet}” was read. The workbook also has {names}.", sheet=sheet, names=Names(others)
             )
             notes = (Note(text, tuple(map(sheet_remedy, others[:3]))),)
-        return self._table(name, grid, layout, notes)
+        return self._table(name, self.grid, notes)
 
-    def _table(self, name: str, grid: Grid, layout: Layout, notes: tuple[Note, ...]) -> Dataset:
+    def _table(self, name: str, grid: Grid, notes: tuple[Note, ...]) -> Dataset:
+        layout = find_layout(grid, self.options)
         self.options = replace(self.options, header_row=layout.header_row)
         require_cells(min(grid.height, layout.rows.stop or grid.height) * len(layout.names))
         cut_off = False
@@ -174,6 +168,12 @@ class _Reading:
         if sheet.marks.seen or not cut_off:
             self.options = replace(self.options, decimal=sheet.marks.decimal)
         return sheet.dataset(name, self.options, notes, cut_off)
+
+
+@lru_cache(maxsize=1)
+def _workbook(path: Path, *version: int) -> Workbook:
+    """A sheet can only be loaded whole, so it is kept from one preview to the next, until it is read."""
+    return Workbook(path)
 
 
 def _holds_numbers(grid: Grid) -> bool:

@@ -2,12 +2,12 @@
 
 import datetime
 import re
-import zipfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from ..problems import Remedy, UserError
 from ..progress import report
@@ -18,6 +18,7 @@ from .request import column_number
 
 # calamine keeps the whole rectangle around a sheet's values, at 32 bytes a cell.
 _BYTES_PER_CELL = 48
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _DIMENSION = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
@@ -28,6 +29,7 @@ def password_protected() -> UserError:
 
 @contextmanager
 def _explained() -> Iterator[None]:
+    import zipfile
     import zlib
 
     from python_calamine import CalamineError, PasswordError
@@ -45,18 +47,20 @@ def _explained() -> Iterator[None]:
 
 
 class Workbook:
-    def __init__(self, path: Path, zipped: bool) -> None:
+    def __init__(self, path: Path) -> None:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
         with _explained(), path.open("rb") as file:
-            if zipped:
+            if file.read(2) == b"PK":
                 _inspect_archive(path)
-            elif "EncryptedPackage".encode("utf-16-le") in file.read(1 << 26):
+            elif _ENCRYPTED in file.read(1 << 26):
                 raise password_protected()
             file.seek(0)
             # Given a path, calamine would go by the suffix.
             self._book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self._loaded: dict[str, Grid] = {}
+        self._lock = threading.Lock()
         self.names = tuple(sheet.name for sheet in sheets)
         self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible] or list(self.names)
 
@@ -73,9 +77,11 @@ class Workbook:
         )
 
     def grid(self, name: str) -> Grid:
-        with _explained():
-            sheet = self._book.get_sheet_by_name(name)
-        return Grid(partial(_rows, sheet), sheet.end[0] + 1 if sheet.end else 0)
+        with self._lock, _explained():
+            if name not in self._loaded:
+                sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+                self._loaded = {name: Grid(partial(_rows, sheet), sheet.end[0] + 1 if sheet.end else 0)}
+            return self._loaded[name]
 
 
 def sheet_remedy(name: str) -> Remedy:
@@ -98,6 +104,8 @@ def _spelled(cell: object) -> str:
 
 
 def _inspect_archive(path: Path) -> None:
+    import zipfile
+
     with zipfile.ZipFile(path) as archive:
         members = archive.infolist()
         if not any(member.filename.startswith(("xl/", "content.xml")) for member in members):
@@ -107,26 +115,26 @@ def _inspect_archive(path: Path) -> None:
         require_unpacked(sum(member.file_size for member in members))
         for member in members:
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member.filename):
-                _require_rectangle(archive, member)
+                with archive.open(member) as file:
+                    _require_rectangle(file, member.file_size)
 
 
 def packed_or_foreign() -> UserError:
     return UserError(Text("This is a compressed archive or a document, not a table. Unpack it, or save it as CSV."))
 
 
-def _require_rectangle(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> None:
+def _require_rectangle(file: IO[bytes], size: int) -> None:
     """One value in a far corner would make calamine allocate the whole sheet, and end the process if it cannot."""
-    with archive.open(member) as file:
-        part = file.read(1 << 20)
-        stated = _DIMENSION.search(part)
-        # The stated size counts cells that are only formatted, so a large one has to be checked.
-        if stated and column_number(stated[1].decode()) * int(stated[2]) < max(10**6, member.file_size // 8):
-            return
-        height = width = 0
-        while part:
-            if cells := _FILLED_CELL.findall(part):
-                height = max(height, int(cells[-1][1]))
-                width = max(width, *(column_number(letters.decode()) for letters in {cell[0] for cell in cells}))
-                require_cells(height * width, _BYTES_PER_CELL)
-            report(file.tell() / member.file_size)
-            part = (more := file.read(1 << 20)) and part[-200:] + more
+    part = file.read(1 << 20)
+    stated = _DIMENSION.search(part)
+    # The stated size counts cells that are only formatted, so a large one has to be checked.
+    if stated and column_number(stated[1].decode()) * int(stated[2]) < max(10**6, size // 8):
+        return
+    height = width = 0
+    while part:
+        if cells := _FILLED_CELL.findall(part):
+            height = max(height, int(cells[-1][1]))
+            width = max(width, *(column_number(letters.decode()) for letters in {cell[0] for cell in cells}))
+            require_cells(height * width, _BYTES_PER_CELL)
+        report(file.tell() / size)
+        part = (more := file.read(1 << 20)) and part[-200:] + more
