@@ -18,9 +18,10 @@ from .simulation import DRAWS, SEED, decomposition_seconds, repeated
 from .spectrum import Centred, of_data, of_matrix
 
 FEWEST_ROWS = 20
-# A component is well separated if its gap to both neighbours is this many of North's sampling errors…
-SEPARATION = 2.0
-# …and the mean squared cosine between its axis and that of a resample is at least this.
+# A well-separated component's log eigenvalue is this many sampling errors √(2/n) from those of its neighbours.
+# Two equal eigenvalues of normal data get so far apart 2% of the time; past North's single error, 78% of the time.
+SEPARATION = 4.0
+# Also, the mean squared cosine between its axis and that of a resample is at least this.
 STEADINESS = 0.8
 
 
@@ -93,11 +94,14 @@ def intervals(
     if counts[0] < draws / 2:
         raise TooSmall
 
-    apart = -np.diff(whole.eigenvalues, append=0) >= SEPARATION * whole.eigenvalues * np.sqrt(2 / n)
-    separated = apart[:k] & np.append(True, apart)[:k] & (agreement >= STEADINESS * counts[0])
+    gaps = -np.diff(np.log(whole.eigenvalues), prepend=np.inf, append=-np.inf)
+    clearance = np.minimum(gaps[:k], gaps[1 : k + 1]) / (SEPARATION * np.sqrt(2 / n))
+    separated = (clearance >= 1) & (agreement >= STEADINESS * counts[0])
     counts = np.where(separated, counts, np.nan)
     bias = sums / counts
     margin = stdtrit(n - 1, 0.975) * np.sqrt(np.maximum(squares - counts * bias**2, 0) / (counts - 1))
+    # A component that only just passes was often helped by chance. The allowance for that was set by simulation.
+    margin *= 1 + 0.4 / np.maximum(clearance, 1) ** 4
     ends = np.stack([estimate - bias - margin, estimate - bias + margin])
     return Intervals(np.exp(ends[:, 0]), np.tanh(ends[:, 1:]), separated)
 

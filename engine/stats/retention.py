@@ -4,7 +4,8 @@ The `_seconds` functions are rough costs on one core of a laptop, for refusing w
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -161,6 +162,17 @@ def _short_product(table: Floats) -> Floats:
 
 
 def _thresholds(draw: Callable[[], Floats], draws: int) -> Floats:
-    spectra = list(repeated(lambda: np.linalg.eigvalsh(draw())[::-1], draws))
+    """Draws are made in order, so that they repeat, while two threads decompose the earlier ones."""
+    batches: list[Future[Any]] = []
+    batch = []
+    with ThreadPoolExecutor(2) as pool:
+        for done, matrix in enumerate(repeated(draw, draws), 1):
+            batch.append(matrix)
+            # NumPy lets other threads run only during a call that returns over 500 numbers.
+            if len(batch) * len(matrix) > 500 or done == draws:
+                batches.append(pool.submit(np.linalg.eigvalsh, np.array(batch)))
+                batch.clear()
+                wait(batches[-3:] if done == draws else batches[-3:-2])
+    spectra = np.vstack([finished.result() for finished in batches])[:, ::-1]
     thresholds: Floats = np.percentile(spectra, PERCENTILE, axis=0)
     return np.maximum(thresholds, 0)

@@ -1,6 +1,7 @@
 """Varimax, quartimax, promax and oblimin rotation of the kept components."""
 
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,8 +63,9 @@ def rotate(coordinates: Floats, method: str, normalisation: str = "default") -> 
 
 
 def rotation_seconds(p: int, k: int) -> float:
-    """A rough cost. Components without a simple structure need about 40 k steps; clear ones need far fewer."""
-    return min(40 * k, MOST_STEPS) * (1e-4 + p * k * (6e-9 + 1.5e-10 * k) + 1e-9 * k**3)
+    """A rough cost. Components without a simple structure need about 100 k steps; clear ones need far fewer."""
+    once, step = (3e-11 * p * k**4, 2e-10 * k**5) if _summed_once(p, k) else (0, p * k * (6e-9 + 2e-10 * k))
+    return once + min(100 * k, MOST_STEPS) * (1e-4 + step + 1e-9 * k**3)
 
 
 def _correlations(matrix: Floats, method: str) -> Floats:
@@ -75,6 +77,38 @@ def _correlations(matrix: Floats, method: str) -> Floats:
     return correlations
 
 
+def _fourth_moments(rows: Floats, mixing: Floats) -> Callable[[Floats], tuple[Floats, Floats]]:
+    """A function from a k × k turn to the k × k means Lᵀ(L ∘ L² @ mixing) and (L²)ᵀL², where L = rows @ turn.
+
+    That is all that the criteria need. For many rows they are summed once, and a step then costs nothing in p.
+    """
+    p, k = rows.shape
+
+    def from_rows(turn: Floats) -> tuple[Floats, Floats]:
+        loadings = rows @ turn
+        squares = np.square(loadings)
+        return loadings.T @ (loadings * (squares @ mixing)) / p, squares.T @ squares / p
+
+    def from_sums(turn: Floats) -> tuple[Floats, Floats]:
+        pairs = (turn[:, None] * turn).reshape(k * k, k)
+        weighted = sums @ pairs
+        return turn.T @ np.einsum("abj,bj->aj", (weighted @ mixing).reshape(k, k, k), turn), pairs.T @ weighted
+
+    if not _summed_once(p, k):
+        return from_rows
+    sums = np.zeros((k * k, k * k))
+    for start in range(0, p, 1024):
+        progress.report(0)
+        block = rows[start : start + 1024]
+        products = (block[:, :, None] * block[:, None]).reshape(-1, k * k)
+        sums += products.T @ products / p
+    return from_sums
+
+
+def _summed_once(p: int, k: int) -> bool:
+    return k**3 < 2 * p and k <= 50
+
+
 def _orthomax(rows: Floats, gamma: float) -> tuple[Floats, bool]:
     """Maximise Σl⁴ − γ/p·Σ(Σl²)² by the iteration of R's `varimax`, so as to reach the same local maximum.
 
@@ -83,16 +117,15 @@ def _orthomax(rows: Floats, gamma: float) -> tuple[Floats, bool]:
     in any case, since the last swings are too small to show in the criterion.
     """
     p, k = rows.shape
-    gram = rows.T @ rows / p
+    gram, moments = rows.T @ rows / p, _fourth_moments(rows, np.eye(k))
 
     def measure(turn: Floats) -> tuple[float, Floats, Floats]:
         """The criterion, the k × k products Lᵀ·gradient, and the like products of squares."""
-        loadings = rows @ turn
-        squares = np.square(loadings)
+        cubes, squares = moments(turn)
         second = turn.T @ gram @ turn
         spread = np.diag(second)
-        slopes = loadings.T @ (squares * loadings) / p - gamma * second * spread
-        mixed = 3 * squares.T @ squares / p - gamma * (np.outer(spread, spread) + 2 * second**2)
+        slopes = cubes - gamma * second * spread
+        mixed = 3 * squares - gamma * (np.outer(spread, spread) + 2 * second**2)
         return float(np.trace(slopes)), slopes, mixed
 
     turn = np.eye(k)
@@ -129,20 +162,20 @@ def _promax(varimax: Floats, base: Floats) -> Floats:
 
 def _oblimin(rows: Floats) -> tuple[Floats, bool]:
     """Direct oblimin with δ = 0, by gradient projection (Jennrich 2002) with Barzilai–Borwein step lengths."""
-    p, k = rows.shape
+    k = rows.shape[1]
+    moments = _fourth_moments(rows, 1 - np.eye(k))
 
     def measure(axes: Floats) -> tuple[Floats, float, Floats]:
         axes = axes / np.linalg.norm(axes, axis=0)
         inverse = np.linalg.inv(axes)
-        loadings = rows @ inverse.T
-        squares = np.square(loadings)
-        others = squares @ (1 - np.eye(k))
-        gradient = -(loadings.T @ (loadings * others) @ inverse).T / p
-        return axes, float(np.vdot(squares, others)) / (4 * p), gradient - axes * (axes * gradient).sum(axis=0)
+        slopes = moments(inverse.T)[0]
+        gradient = -(slopes @ inverse).T
+        return axes, abs(float(np.trace(slopes))) / 4, gradient - axes * (axes * gradient).sum(axis=0)
 
     # The unrotated axes of a symmetric pattern are a saddle, so the start is just beside them.
     axes, value, gradient = measure(np.eye(k) + 1e-4 * np.tri(k, k=-1))
     recent = deque([value], maxlen=10)
+    short: deque[float] = deque(maxlen=5)
     length = 1.0
     for step in range(MOST_STEPS):
         progress.report(step / MOST_STEPS)
@@ -155,7 +188,13 @@ def _oblimin(rows: Floats) -> tuple[Floats, bool]:
             length /= 2
         moved, change = tried[0] - axes, tried[2] - gradient
         curvature = float(np.vdot(moved, change))
-        length = curvature / float(np.vdot(change, change)) if curvature > 0 else 4 * length
+        if curvature > 0:
+            # Choosing between the two lengths (Frassoldati et al. 2008) crosses the flat valleys of weak components.
+            long = float(np.vdot(moved, moved)) / curvature
+            short.append(curvature / float(np.vdot(change, change)))
+            length = min(short) if short[-1] < 0.5 * long else long
+        else:
+            length *= 4
         axes, value, gradient = tried
         recent.append(value)
     return np.linalg.inv(axes).T.astype(np.float64), step < MOST_STEPS - 1

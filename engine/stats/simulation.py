@@ -14,18 +14,22 @@ SEED = 1
 
 def repeated(step: Callable[[], T], times: int) -> Iterator[T]:
     """The results of `step`. What it reports of its own progress is passed on as a part of the whole."""
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
     outer = copy_context()
     done = 0
 
     def pass_on(_: float) -> None:
         outer.run(progress.report, done / times)
 
-    while done < times:
-        with progress.listening(pass_on):
-            progress.report(0)
-            result = step()
-        done += 1
-        yield result
+    # Threads that share many small products mostly wait for each other: seven times slower on a busy computer.
+    with threadpool_limits(1):
+        while done < times:
+            with progress.listening(pass_on):
+                progress.report(0)
+                result = step()
+            done += 1
+            yield result
 
 
 def decomposition_seconds(n: int, p: int, matrix_seconds: float | None = None) -> float:

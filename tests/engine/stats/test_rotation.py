@@ -61,3 +61,11 @@ def test_a_variable_outside_the_components_stays_outside(method):
     zero, rounding = (rotate(np.vstack([coordinates, np.full(3, size)]), method).pattern for size in (0, 1e-17))
     assert not zero[-1].any()
     assert_allclose(zero, rounding, atol=1e-9)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_many_copies_of_each_variable_rotate_as_one(method):
+    coordinates = unrotated_coordinates(cases_with("rotated-loadings")[0])
+    many = rotate(np.tile(coordinates, (5000, 1)), method)
+    assert many.converged
+    assert_allclose(many.pattern[:9], rotate(coordinates, method).pattern, atol=1e-8)
