@@ -33,7 +33,7 @@ def read_frame(frame: "pd.DataFrame", options: ReadOptions = DEFAULTS, name: str
     labelled = any(level is not None for level in index.names) or not pd.api.types.is_integer_dtype(index.dtype)
     given = frame.columns.tolist()
     if frame.columns.inferred_type != "string" or frame.columns.hasnans:
-        given = list(map(_heading, given))
+        given = list(map(str if frame.columns.inferred_type == "integer" else _heading, given))
     kinds = frame.dtypes.tolist()
     # Comparing 50,000 dtypes by identity first is many times faster than asking each for its kind.
     alike = kinds.count(kinds[0]) == len(kinds) and kinds[0].kind in "fiu"

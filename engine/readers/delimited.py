@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -26,6 +27,7 @@ _LONGEST_QUOTE = 1 << 23
 _LONGEST_LINE = 1 << 26
 # In order of trust: a tab is hardly ever part of a cell, a space often.
 _SEPARATORS = "\t;|, "
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?[;,\t]*\r?\n', re.IGNORECASE)
 _WRAPPED_LINE = re.compile(rb'^"((?:[^"\n]|"")*+)"[;,]*\r?$', re.MULTILINE)
 _UNSPLIT_NUMBERS = re.compile(r"[-+\d.,eE]*\d[;|,\s]+[-+\d.,eE;|\s]*")
@@ -45,7 +47,7 @@ class TextGrid(Grid):
         sample, share = next(self._chunks(), (b"", 1.0))
         self.small = share == 1
         if len(_CONTROL.findall(sample[:4096])) > len(sample[:4096]) / 100:
-            raise not_a_table()
+            raise _not_text()
         if share < 1 and sample.count(b"\n") < 4:
             sample, share = b"".join(chunk for chunk, _ in islice(self._chunks(), 4)), share * 4
         self.wrapped = _is_wrapped(sample)
@@ -81,7 +83,7 @@ class TextGrid(Grid):
         rest = b""
         for part, share in self._decoded():
             if b"\0" in part:
-                raise not_a_table()
+                raise _not_text()
             if b"\n" not in part and b"\r" in part[:-1]:
                 part = part.replace(b"\r", b"\n")
             if share == 1:
@@ -97,7 +99,7 @@ class TextGrid(Grid):
             else:
                 chunk, rest = b"", rest + part
                 if len(rest) > _LONGEST_LINE:
-                    raise not_a_table()
+                    raise _not_text()
             if chunk:
                 yield _unwrapped(chunk) if self.wrapped else chunk, share
 
@@ -126,8 +128,8 @@ class TextGrid(Grid):
                 yield partial(_block, chunk, self.separator, width), share
 
 
-def not_a_table() -> UserError:
-    return UserError(
+def _not_text() -> UserError:
+    return encoding_problem(
         Text("This is a binary or damaged file, not a table. Save the data as CSV, Excel, ODS, SPSS, Stata or SAS.")
     )
 
@@ -139,12 +141,15 @@ def _unclosed_quote(text: str) -> UserError:
 def _encoding_of(sample: bytes) -> str:
     import charset_normalizer
 
-    match = charset_normalizer.from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # Tables look like noise to a detector made for prose (°C, µg, €), so no reading is dropped for being messy, and
+    # the strictest encoding that fits is taken.
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf)
+    fitting = [name for match in matches for name in match.could_be_from_charset]
+    if not fitting:
         if _CONTROL.search(sample):
-            raise not_a_table()
+            raise _not_text()
         raise encoding_problem(Text("The text is not in UTF-8, UTF-16 or Windows-1252."))
-    return codecs.lookup(match.encoding).name
+    return codecs.lookup(min(fitting, key=_ENCODINGS.index)).name
 
 
 def _is_wrapped(sample: bytes) -> bool:
@@ -180,7 +185,7 @@ def _split(text: str, separator: str) -> Iterator[Row]:
 
 def _likeliest_separator(text: str) -> str:
     """The most trusted separator that leaves numbers in most lines and hardly any of them stuck together."""
-    lines = [line for line in re.split("[\r\n]", text[: 1 << 22], maxsplit=400)[:400] if line.strip()]
+    lines = [line for line in text.splitlines()[:400] if line.strip()]
     # The later lines, since a long preamble has its own punctuation; and their ends, where the numbers are.
     lines = [line if len(line) < 2000 else line[-2000:].replace('"', "") for line in lines[len(lines) // 4 :][-60:]]
     scores, widths = {}, {}

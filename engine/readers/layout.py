@@ -58,7 +58,8 @@ class _Head:
         self.values: Floats = np.array([[value(cell) for cell in row] for row in seen])
         self.words = self.values == math.inf
         numbers = ~np.isnan(self.values) & ~self.words
-        self.values[np.isinf(self.values)] = math.nan
+        # Beyond this, differences would overflow.
+        self.values[abs(self.values) > 1e300] = math.nan
         counts = self.filled.sum(axis=1)
         self.full = counts > _usual_count(counts, numbers.any(axis=1)) / 2
         # The lower half of the rows decides which columns hold numbers, since the upper may be header.
@@ -71,13 +72,12 @@ class _Head:
         self.wordy = (self.word_counts > 0) & (self.word_counts >= self.number_counts)
         self.blank = np.array([not any(map(str.strip, row)) for row in rows])
         self.comments = np.array([bool(row and _COMMENT.match(row[0])) for row in rows])
-        steps = np.diff(counts[counts > 0])
-        self.triangle = len(steps) > 1 and (steps[1:] == 1).all() and counts[counts > 0][:2].min() <= 2
+        self.triangle_top = _triangle_top(counts, self.words.sum(axis=1))
 
     def first_data_row(self) -> int:
         """The first row that is mostly numbers where the table has numbers, and is no "key, value" line above it."""
-        if self.triangle:
-            return int(np.argmax((self.number_counts > 0) & (self.filled.sum(axis=1) <= 2)))
+        if self.triangle_top is not None:
+            return self.triangle_top
         headers = self.wordy & self.full & (self.lengths >= self.usual_length - 1)
         for row in np.flatnonzero(self.full & (self.number_counts > 0) & ~self.wordy).tolist():
             stray = self.lengths[row] != self.usual_length or self.comments[row] or self.blank[row + 1 :][:1].any()
@@ -148,6 +148,14 @@ def _usual_count(counts: Ints, has_numbers: Bools) -> int:
     return int(counts[header]) if counts[header] >= 2 * usual and (below == counts[header]).sum() >= 2 else usual
 
 
+def _triangle_top(counts: Ints, word_counts: Ints) -> int | None:
+    """Where a lower triangle starts, if the rows end in one: its first rows are too short to pass for data."""
+    rows = np.flatnonzero(counts > word_counts)
+    steps = np.flatnonzero(np.diff(counts[rows]) != 1)
+    rows = rows[steps[-1] + 1 :] if len(steps) else rows
+    return int(rows[0]) if len(rows) > 2 and counts[rows[0]] <= 2 else None
+
+
 def _value(cell: str) -> float:
     """A cell's number; NaN for a gap, +inf for a word and -inf for a measurement that has no exact value."""
     number = None if _COLUMN_NUMBER.fullmatch(cell) else parse_either(cell)
@@ -175,7 +183,7 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     if not taken:
         raise no_data(options)
     head = _Head(taken)
-    headers, start = _header_rows(head, options, top)
+    headers, start = _header_rows(head, given, top)
     if given:
         header_row = given
         names = taken[0] if given == top + 1 else next(islice(grid.rows(), given - 1, None), [])[columns]
@@ -199,41 +207,43 @@ def find_layout(grid: Grid, options: ReadOptions) -> Layout:
     return Layout(header_row, data, columns, names, descriptions[: len(names)], sample, notes, row_names)
 
 
-def _header_rows(head: _Head, options: ReadOptions, top: int) -> tuple[list[int], int]:
+def _worded_headers(head: _Head, first: int) -> list[int]:
+    """The rows of words above the first row of data that are headers, not titles."""
+    headers: list[int] = np.flatnonzero(((head.wordy | ~head.numeric.any()) & head.full)[:first]).tolist()
+    # Lines of prose may happen to split into many cells.
+    headers = [row for row in headers if abs(head.lengths[row] - head.usual_length) <= 1] or headers[-1:]
+    headers = [row for row in headers if not head.comments[row]] or headers[-1:]
+    # A header that names only a few of the columns is no title.
+    if not headers and first and head.word_counts[first - 1] > 1 and not head.comments[first - 1]:
+        headers = [first - 1]
+    # Words among a first row's numbers do not make it a second header.
+    while len(headers) > 1 and head.number_counts[headers[-1]] and head.word_counts[headers[-1]] < 3:
+        headers.pop()
+    return headers
+
+
+def _header_rows(head: _Head, given: int | None, top: int) -> tuple[list[int], int]:
     """The rows of the head that describe the columns, and the row at which data starts."""
     first = head.first_data_row()
-    if options.header_row == 0:
-        return [], min(first, int(np.argmax(head.full & ~head.comments)))
-    if options.header_row:
-        headers = [0] if options.header_row == top + 1 else []
+    if given:
+        headers = [0] if given == top + 1 else []
+    elif headers := _worded_headers(head, first):
+        if given == 0:
+            return [], headers[0]
+    elif given is None and first < len(head.rows) and (verdict := head.numeric_header(first)) is not False:
+        if verdict is None:
+            raise Ambiguous(
+                Text("Row {row} holds numbers that may be column names or data.", row=str(top + first + 1)),
+                Remedy(Text("They are column names"), {"header_row": top + first + 1}),
+                Remedy(Text("They are data"), {"header_row": 0}),
+            )
+        headers = [first]
     else:
-        named = head.wordy | ~head.numeric.any()
-        headers = np.flatnonzero((named & head.full)[:first]).tolist()
-        # Lines of prose may happen to split into as many cells as the table has.
-        headers = [row for row in headers if abs(head.lengths[row] - head.usual_length) <= 1] or headers[-1:]
-        headers = [row for row in headers if not head.comments[row]] or headers[-1:]
-        # A header that names only a few of the columns is no title.
-        if not headers and first and head.word_counts[first - 1] > 1 and head.lengths[first - 1] == head.usual_length:
-            headers = [first - 1]
-        if not headers and first < len(head.rows):
-            verdict = head.numeric_header(first)
-            if verdict is None:
-                raise Ambiguous(
-                    Text("Row {row} holds numbers that may be column names or data.", row=str(top + first + 1)),
-                    Remedy(Text("They are column names"), {"header_row": top + first + 1}),
-                    Remedy(Text("They are data"), {"header_row": 0}),
-                )
-            if not verdict:
-                # Rows with many gaps are still data.
-                while first and head.number_counts[first - 1] and not head.word_counts[first - 1]:
-                    if head.lengths[first - 1] != head.usual_length:
-                        break
-                    first -= 1
-                return [], first
-            headers = [first]
-        # Words among a first row's numbers do not make it a second header.
-        while len(headers) > 1 and head.number_counts[headers[-1]] and head.word_counts[headers[-1]] < 3:
-            headers.pop()
+        # Rows with many gaps are still data.
+        gappy = (head.number_counts > 0) & (head.word_counts == 0) & (head.lengths == head.usual_length)
+        while first and gappy[first - 1]:
+            first -= 1
+        return [], first
     start = headers[-1] + 1 if headers else 0
     for row in range(start, min(start + 6, len(head.rows) - 1)):
         dashes = not head.blank[row] and not "".join(head.rows[row]).strip(" -–—=:")

@@ -56,7 +56,7 @@ def _matrix(table: Dataset, insisted: bool) -> tuple[tuple[str, ...], Floats]:
         raise _refusal(Text("It has two different values for {a} and {b}.", a=names[pairs[0, 0]], b=names[pairs[0, 1]]))
     if not (named or insisted or (size > 2 and (scale == 1).all() and abs(numbers).max() <= 1 and (numbers % 1).any())):
         raise _refusal(Text("Its rows are not named as its columns are, in the same order."))
-    return names, (numbers + numbers.T) / 2
+    return names, numbers / 2 + numbers.T / 2
 
 
 def _same_name(column: str, row: str) -> bool:

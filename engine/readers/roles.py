@@ -68,7 +68,7 @@ def _bookkeeping(table: Dataset, row_names: bool) -> Iterator[tuple[str, Text]]:
     head = table.numbers[[row for row in range(min(table.row_count, 4)) if row not in table.total_rows]][:, slots]
     rising = np.ravel(~(abs(np.diff(np.where(np.isinf(head), 0, head), axis=0) - 1) > 0).any(axis=0))
     # Among thousands of counts, bookkeeping stands at either end.
-    near_an_end = (slots < 500) | (slots >= len(names) - 500)
+    near_an_end = (slots < 100) | (slots >= len(names) - 100)
     for slot, counts in zip(slots[near_an_end].tolist(), rising[near_an_end].tolist(), strict=True):
         name, values = names[slot], table.numbers[:, slot]
         first = name == table.columns[0]
@@ -77,7 +77,8 @@ def _bookkeeping(table: Dataset, row_names: bool) -> Iterator[tuple[str, Text]]:
             if _is_running(np.delete(values, table.total_rows), declared, first, spare=len(names) > 2):
                 yield name, Text("It numbers the rows.")
                 continue
-        if names_identifier(name) and _whole(values):
+        # A column of 0 and 1 called "case" is an outcome.
+        if names_identifier(name) and _whole(values) and (values > 1).any():
             yield name, Text("Its name and whole numbers suggest an identifier.")
         elif (names_date(name) or (names_year(name) and 1000 < np.fmin.reduce(values) < 2200)) and _whole(values):
             yield name, Text("It holds dates or times.")

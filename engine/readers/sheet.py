@@ -35,8 +35,8 @@ class Sheet:
     @classmethod
     def surveyed(cls, grid: Grid, layout: Layout, decimal: str | None) -> "Sheet":
         width = len(layout.names)
-        # Of a very wide table, two rows show the marks.
-        sample = Block.of(layout.sample[: max(2, 100_000 // width)], width)
+        # Of a very wide table, one row shows the marks.
+        sample = Block.of(layout.sample[: max(1, 50_000 // width)], width)
         everything = (cut() for cut, _ in grid.pieces(layout.rows, layout.columns, width))
         return cls(grid, layout, sample, decide_marks(sample, everything, layout.names, decimal, grid.separator))
 

@@ -11,6 +11,8 @@ from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from ..dataset import Dataset
 from ..problems import Note, UserError
 from ..text import Names, Text
@@ -19,6 +21,7 @@ from .delimited import TextGrid
 from .grid import Grid, Row, first_rows
 from .layout import Layout, find_layout
 from .limits import require_cells
+from .names import distinct_names
 from .packages import package_format, read_package
 from .request import DEFAULTS, Pasted, ReadOptions, Source, no_data
 from .sheet import Sheet
@@ -75,8 +78,8 @@ def from_cells(name: str, header: Sequence[str], rows: Sequence[Sequence[str]], 
     cells = [[*row, *[""] * len(header)][: len(header)] for row in rows]
     grid = Grid(partial(iter, cells), len(cells))
     names = [heading.strip() for heading in header]
-    if not names:
-        raise no_data()
+    if not any(cell.strip() for row in cells for cell in row):
+        return Dataset(name, distinct_names(names)[0], np.empty((0, len(names))))
     layout = Layout(0, slice(0, None), slice(0, None), names, [], cells, (), row_names=False)
     return Sheet.surveyed(grid, layout, decimal).dataset(name, DEFAULTS)
 

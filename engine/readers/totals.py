@@ -19,6 +19,7 @@ _SUMMARY = re.compile(
 _EDGE = 8
 
 
+@np.errstate(all="ignore")
 def total_rows(table: Dataset) -> tuple[int, ...]:
     height, width = table.numbers.shape
     if height < 3 or not width:
@@ -36,14 +37,13 @@ def total_rows(table: Dataset) -> tuple[int, ...]:
         start -= 1
     found = {row for row in (0, *range(start, height)) if any(map(_TOTAL.fullmatch, labels[row]))}
     found |= _named_throughout(table)
-    with np.errstate(all="ignore"):
-        for row in range(start, height):
-            if row in found or _is_sum(numbers[row], numbers[:row]) or _is_mean(numbers[row], numbers[:row]):
-                found.update(range(row, height))
-                break
-        if not found:
-            found |= {0} if _is_sum(numbers[0], numbers[1:]) else set()
-            found |= {height - 1} if _is_sum(numbers[-1], numbers[:-1]) else set()
+    for row in range(start, height):
+        if row in found or _is_sum(numbers[row], numbers[:row]) or _is_mean(numbers[row], numbers[:row]):
+            found.update(range(row, height))
+            break
+    if not found:
+        found |= {0} if _is_sum(numbers[0], numbers[1:]) else set()
+        found |= {height - 1} if _is_sum(numbers[-1], numbers[:-1]) else set()
     return tuple(sorted(found)) if len(found) <= height - 2 else ()
 
 

@@ -199,3 +199,9 @@ def test_limits(tmp_path, monkeypatch):
         archive.writestr("xl/large.xml", bytes(51 * 10**6))
     with pytest.raises(UserError, match="unpacks to"):
         read(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("name", ["½", "É", "€", "µg/m³ ±", "Microcap®"])
+def test_symbols_among_numbers_do_not_mislead_the_choice_of_encoding(tmp_path, name, encoding):
+    assert read(saved(tmp_path, f"{name};b\n-0.98;1\n-14.46;7\n".encode(encoding))).columns == (name, "b")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine.problems import UserError
-from engine.readers import Ambiguous, Pasted, ReadOptions, from_cells, preview, transposed
+from engine.readers import Ambiguous, Pasted, from_cells, preview, transposed
 from tests.engine.readers.tables import NAN, assert_numbers, notes, roles, table, variables, words
 
 HEADER = "name,x,y,z\n"
