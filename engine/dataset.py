@@ -1,8 +1,8 @@
 """A table as it was read. It is never changed in place, and a row's id is its position in it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from .arrays import Floats, Ints, Objects
 from .once import once
 from .problems import Note
 from .text import Text
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,9 +83,18 @@ class Dataset:
             return self.positions
         return {name: slot for slot, name in enumerate(name for name in self.columns if name not in self.texts)}
 
+    @once
+    def sums(self) -> Floats:
+        """Of each column of `numbers`. One quick pass gives the means, and shows by a NaN which columns have gaps."""
+        with np.errstate(all="ignore"):
+            return np.ones(self.row_count) @ self.numbers
+
+    def slots(self, names: Sequence[str]) -> Ints:
+        return np.fromiter(map(self.numeric.__getitem__, names), np.intp, len(names))
+
     def values(self, names: Sequence[str], rows: Ints | None = None) -> Floats:
         """Rows × named numeric columns, with edits. It may be a view of `numbers`: do not write to it."""
-        slots = np.fromiter(map(self.numeric.__getitem__, names), np.intp, len(names))
+        slots = self.slots(names)
         edited = (
             [(place, self.edits[name]) for place, name in enumerate(names) if name in self.edits] if self.edits else []
         )
@@ -100,8 +111,34 @@ class Dataset:
 
     def categories(self, name: str) -> Categories:
         """Any column as text. Numbers appear in rising order, under their value labels where they have any."""
-        if name in self.texts:
-            return self.texts[name]
+        if name not in self._categories:
+            self._categories[name] = self._numbers_as_text(name)
+        return self._categories[name]
+
+    def is_laid_out_like(self, other: "Dataset") -> bool:
+        """Whether an id stands for the same row or column in both."""
+        return self.row_count == other.row_count and len(self.columns) == len(other.columns)
+
+    def renamed(self, names: Mapping[str, str]) -> "Dataset":
+        def moved(by_column: Mapping[str, T]) -> dict[str, T]:
+            return {names.get(name, name): value for name, value in by_column.items()}
+
+        return replace(
+            self,
+            columns=tuple(names.get(name, name) for name in self.columns),
+            texts=moved(self.texts),
+            guesses=moved(self.guesses),
+            descriptions=moved(self.descriptions),
+            value_labels=moved(self.value_labels),
+            odd_cells=moved(self.odd_cells),
+            edits=moved(self.edits),
+        )
+
+    @once
+    def _categories(self) -> dict[str, Categories]:
+        return dict(self.texts)
+
+    def _numbers_as_text(self, name: str) -> Categories:
         values = self.values([name])[:, 0]
         distinct, codes = np.unique(values, return_inverse=True)
         labels = self.value_labels.get(name, {})

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .text import Text
+from .text import Label, Text
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Remedy:
     A value of None stands for one that only the user knows.
     """
 
-    label: Text
+    label: Label
     options: Mapping[str, object]
 
 

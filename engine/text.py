@@ -5,6 +5,7 @@ A plain `str` is always the user's own text, and is never translated or interpre
 
 import math
 import string
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -130,6 +131,13 @@ def key_of(label: Label) -> str | int:
     if isinstance(label, Term):
         return label.key
     return str(label) if isinstance(label, Text | str) else int(label)
+
+
+def folded(text: str) -> str:
+    """Without case or accents, for searching and sorting."""
+    if text.isascii():
+        return text.lower()
+    return "".join(char for char in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(char))
 
 
 class _Formatter(string.Formatter):

@@ -70,13 +70,11 @@ def kmo(eigenvalues: Floats, vectors: Floats) -> Kmo:
 
 
 def correlation_p_values(correlation: Floats, n: int | Ints) -> Floats:
-    """Two-sided, by the t test. `n` may hold each pair's count. NaN on the diagonal and under three rows."""
+    """Two-sided, by the t test. `n` may hold each pair's count. NaN under three rows."""
     from scipy.special import betainc
 
     df = np.where(np.asarray(n) > 2, np.asarray(n) - 2, np.nan)
-    values = np.asarray(betainc(df / 2, 0.5, np.clip((1 - correlation) * (1 + correlation), 0, 1)), np.float64)
-    np.fill_diagonal(values, np.nan)
-    return values
+    return np.asarray(betainc(df / 2, 0.5, np.clip((1 - correlation) * (1 + correlation), 0, 1)), np.float64)
 
 
 def dependent_sets(vectors: Floats) -> list[Ints]:

@@ -102,10 +102,10 @@ class Spectrum:
     vectors: Callable[[int], Floats]
 
 
-def column_means(values: Floats) -> Floats:
+def column_means(values: Floats, sums: Floats | None = None) -> Floats:
     """NaN for a column with a gap. A second pass over the deviations removes the rounding of a large offset."""
     count = len(values)
-    mean: Floats = np.ones(count) @ values / count
+    mean: Floats = (np.ones(count) @ values if sums is None else sums) / count
     spread = np.abs(values[:: max(count // 8, 1)] - mean).max(axis=0)
     if (np.abs(mean) > 1e4 * spread).any():
         mean = mean + Centred(values, mean, np.ones_like(mean)).transposed_times(np.ones((count, 1)))[:, 0] / count

@@ -1,0 +1,162 @@
+"""The Python call. The command line goes through it too."""
+
+import difflib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import outputs
+from .analysis import Analysis
+from .analysis.roles import require_columns
+from .figures import Figure, Panels
+from .options import declared, option, updated
+from .problems import UserError
+from .project import Project, open_source, with_new_rows
+from .readers import ReadOptions, read_frame
+from .settings import Settings
+from .tables import Table, keys
+from .text import LANGUAGES, Joined, Locale, Text
+from .view import View
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Run:
+    predict: Any = option(None, Text("A file of new samples to project."), lambda given: given, metavar="FILE")
+    lang: str | None = option(
+        None, Text("The language of words and messages. By default, the system's."), choices=LANGUAGES
+    )
+
+
+OPTION_GROUPS = {
+    Text("Analysis"): Settings,
+    Text("Reading the file"): ReadOptions,
+    Text("Plots and tables"): View,
+    Text("Other"): Run,
+}
+
+
+class Result:
+    """A finished analysis. Each table is computed when it is asked for."""
+
+    def __init__(self, project: Project, locale: Locale, index: "pd.Index[Any] | None" = None) -> None:
+        self.project, self.locale, self._index = project, locale, index
+        self.analysis = Analysis(project).settle()
+        if problem := self.analysis.problem:
+            raise UserError(problem.text, *problem.remedies)
+
+    @property
+    def rows(self) -> int:
+        return self.analysis.sample.count
+
+    @property
+    def variables(self) -> list[str]:
+        return list(self.analysis.sample.variables)
+
+    @property
+    def notes(self) -> list[str]:
+        return [self.locale.text(note.text) for note in self.analysis.notes]
+
+    @property
+    def tables(self) -> list[str]:
+        """The keys of the tables on offer under these settings."""
+        return [key for key, output in outputs.of_kind("table").items() if not output.withheld(self.analysis)]
+
+    def table(self, key: str) -> "pd.DataFrame":
+        """Raises NotApplicable, with the reason, for a table that this data does not have."""
+        import pandas as pd
+
+        table = self.plain_table(key)
+        cells, index = table.whole(), pd.Index(table.rows if isinstance(table.rows, np.ndarray) else keys(table.rows))
+        if (
+            self._index is not None
+            and table.row_ids
+            and table.row_ids.kind == "row"
+            and not self.project.settings.label
+        ):
+            index = self._index if len(index) == len(self._index) else self._index[table.row_ids.values]
+        # A copy, so that changing the frame changes no later table.
+        frame = pd.DataFrame(cells, index, keys(table.columns), copy=not callable(table.cells))
+        return frame.infer_objects() if cells.dtype == object else frame
+
+    def plain_table(self, key: str) -> Table:
+        table = outputs.find("table", key).build(self.analysis, self.project.view)
+        assert isinstance(table, Table)
+        return table
+
+    def figure(self, key: str) -> Figure | Panels:
+        """As plain data: axes, and marks with their coordinates."""
+        figure = outputs.find("figure", key).build(self.analysis, self.project.view)
+        assert isinstance(figure, Figure | Panels)
+        return figure
+
+    def words(self, key: str) -> str:
+        words = outputs.find("words", key).build(self.analysis, self.project.view)
+        assert isinstance(words, Text)
+        return self.locale.text(words)
+
+
+def analyze(data: "pd.DataFrame | str | os.PathLike[str]", **options: object) -> Result:
+    """Analyse a DataFrame or a file. The options are those of the command line, with _ for -.
+
+    A problem with the data or the options raises UserError, a ValueError, which names the cause.
+    """
+    _require_known(options)
+    run, reading = updated(Run(), options), updated(ReadOptions(), options)
+    index = None
+    if isinstance(data, str | os.PathLike):
+        project = open_source(Path(data), reading)
+    else:
+        frame = _as_frame(data)
+        project, index = Project(read_frame(frame, reading)), None if reading.transpose else frame.index
+        index = index if index is not None and len(index) == project.dataset.row_count else None
+    project = project.with_options(options)
+    if isinstance(run.predict, str | os.PathLike):
+        project = with_new_rows(project, Path(run.predict))
+    elif run.predict is not None:
+        new = read_frame(
+            _as_frame(run.predict), ReadOptions(missing_codes=reading.missing_codes, transpose=reading.transpose)
+        )
+        project = Project(project.dataset, project.settings, project.view, project.origin, new)
+    result = Result(project, Locale(run.lang or "en"), index)
+    _require_shown(result.analysis, updated(View(), options))
+    return result
+
+
+def _as_frame(data: object) -> "pd.DataFrame":
+    import pandas as pd
+
+    if not isinstance(data, pd.DataFrame | np.ndarray):
+        raise TypeError(f"expected a DataFrame, an array or a path, not {type(data).__name__}")
+    return data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, copy=False)
+
+
+def _require_known(options: dict[str, object]) -> None:
+    known = [item.name for group in OPTION_GROUPS.values() for item, _ in declared(group)]
+    for name in options.keys() - set(known):
+        close = difflib.get_close_matches(name, known, 1)
+        raise UserError(
+            Joined(
+                Text("There is no option named “{name}”.", name=name),
+                Text("Did you mean “{name}”?", name=close[0]) if close else None,
+            )
+        )
+
+
+def _require_shown(analysis: Analysis, asked: View) -> None:
+    """The window lets a plot fall back on what exists. A script that names something else must hear of it."""
+    require_columns(analysis.dataset, asked.pair)
+    if asked.pair and (
+        len(set(asked.pair)) != 2 or len(asked.pair) != 2 or not set(asked.pair) <= set(analysis.sample.variables)
+    ):
+        raise UserError(Text("The pair must be two different variables among those that are analysed."))
+    rank = analysis.fit.rank
+    if asked.axes != View().axes and (len(set(asked.axes)) != 2 or len(asked.axes) != 2 or max(asked.axes) > rank):
+        raise UserError(Text("The axes must be two different components, from 1 to {count}.", count=rank))
+    if analysis.new_dataset and analysis.new_rows is None:
+        raise UserError(Text("This needs the individual rows, and the file is a matrix."))

@@ -1,0 +1,21 @@
+"""Every result, as a function from an Analysis and a View to a Table, a Figure or words. One module a page."""
+
+from . import biplot, components, data, diagnostics, geometry, individuals, matrices, regression, variables
+from .catalogue import CATALOGUE, Content, Output, find, of_kind
+
+__all__ = [
+    "CATALOGUE",
+    "Content",
+    "Output",
+    "biplot",
+    "components",
+    "data",
+    "diagnostics",
+    "find",
+    "geometry",
+    "individuals",
+    "matrices",
+    "of_kind",
+    "regression",
+    "variables",
+]

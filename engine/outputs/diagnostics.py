@@ -1,0 +1,429 @@
+"""The Diagnostics page: unusual rows, why they are unusual, and new samples."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..analysis import Analysis, rows
+from ..analysis.extras import OtherRows
+from ..analysis.outliers import Verdicts
+from ..arrays import Floats, Ints
+from ..figures import Axis, Figure, Ids, Ink, Labels, Line, Mark, Panels, Points, Rule
+from ..problems import NotApplicable
+from ..project import Project
+from ..stats import diagnostics as statistics
+from ..tables import COUNT, Table, even_format
+from ..text import Joined, Label, Names, Plural, Text
+from ..view import View
+from . import needs
+from .catalogue import Section
+from .individuals import projected
+from .plane import Plane, groups_of
+from .shapes import (
+    COMPONENT,
+    ROW,
+    along_variables,
+    by_variable,
+    like_data,
+    noted,
+    ranked_bars,
+    strongest,
+    terms,
+    wavelengths,
+)
+
+page = Section("diagnostics", needs.plain_data)
+new_samples = Section("diagnostics", needs.new_rows)
+MOST_NAMED, MOST_TRIED, MOST_TRAILS = 12, 20, 500
+NO_Q = Text("Every component is kept, so nothing is left over and Q is not defined.")
+
+
+@page.lead(Text("Rows that do not fit in"))
+def lead(analysis: Analysis, view: View) -> Text:
+    found = analysis.outliers.fitted
+    count, total = int(found.flagged.sum()), len(found.t2)
+    expected = total * (0.0975 if analysis.outliers.model.has_q else 0.05)
+    if not count:
+        return Text("No row lies beyond a 95% limit.")
+    worst = Names(analysis.row_labels[strongest(found.excess, min(count, 3))].tolist())
+    return Joined(
+        Plural(
+            "One row of {total} lies beyond a 95% limit; chance alone would give about {expected:.0f}.",
+            "{n} rows of {total} lie beyond a 95% limit; chance alone would give about {expected:.0f}.",
+            n=count,
+            total=total,
+            expected=expected,
+        ),
+        Text("Farthest out: {names}.", names=worst),
+    )
+
+
+def _verdict_table(labels: Labels, found: Verdicts, ids: Ids | None, note: Text | None = None) -> Table:
+    limits = np.broadcast_to([found.t2_limit, found.q_limit], (len(labels), 2))
+    flagged = np.where(np.isnan(found.t2), np.nan, found.flagged)
+    cells = np.column_stack([found.t2, found.q, flagged, limits])
+    columns = terms(t2="T²", q="Q", flagged=Text("Beyond"), t2_limit=Text("T² limit"), q_limit=Text("Q limit"))
+    spec = even_format([found.q_limit])
+    note = noted(note, NO_Q if np.isnan(found.q).all() and not np.isnan(found.t2).all() else None)
+    return Table(
+        labels,
+        columns,
+        cells,
+        [".2f", spec, COUNT, ".2f", spec],
+        ROW,
+        row_ids=ids,
+        order=np.argsort(-found.excess, kind="stable"),
+        note=note,
+    )
+
+
+@page.table(
+    "outliers",
+    Text("T² and Q"),
+    Text(
+        "T² is a row's distance from the centre within the kept components, and Q its squared distance from them. "
+        "“Beyond” is 1 past either 95% limit."
+    ),
+)
+def outliers(analysis: Analysis, view: View) -> Table:
+    return _verdict_table(analysis.row_labels, analysis.outliers.fitted, Ids("row", analysis.sample.rows))
+
+
+def _judged(analysis: Analysis, others: OtherRows, topic: str) -> Verdicts:
+    return analysis.remember(topic, None, lambda: analysis.outliers.judge(others.data.values))
+
+
+@page.figure(
+    "outlier-map",
+    Text("T² against Q"),
+    Text(
+        "Rows to the right are extreme but follow the pattern. Rows at the top break the pattern: something else is "
+        "going on in them."
+    ),
+)
+def outlier_map(analysis: Analysis, view: View) -> Figure:
+    fitted, has_q = analysis.outliers.fitted, analysis.outliers.model.has_q
+    ids, labels = analysis.sample.rows, analysis.row_labels
+    height = fitted.q if has_q else (ids + 1).astype(float)
+
+    def limits(found: Verdicts, ink: Ink, name: Text) -> list[Mark]:
+        rules = [Rule(axis="x", at=found.t2_limit, ink=ink), Rule(axis="y", at=found.q_limit, ink=ink)]
+        return [
+            replace(rule, name=None if place else name)
+            for place, rule in enumerate(rule for rule in rules if np.isfinite(rule.at))
+        ]
+
+    named = strongest(fitted.excess, min(int(fitted.flagged.sum()), MOST_NAMED))
+    marks = [
+        *limits(fitted, Ink.SIGNAL, Text("95% limits")),
+        Points(
+            x=fitted.t2, y=height, ids=Ids("row", ids), labels=labels, colour=groups_of(analysis, analysis.roles.group)
+        ),
+        Points(
+            x=fitted.t2[named],
+            y=height[named],
+            ids=Ids("row", ids[named]),
+            labels=labels[named],
+            labelled=True,
+            priority=fitted.excess[named],
+            ink=Ink.SIGNAL,
+            size=11.0,
+            hollow=True,
+        ),
+    ]
+    unseen = None
+    for others, topic, name, ink in (
+        (analysis.supplementary_rows, "supplementary verdicts", Text("Supplementary rows"), Ink.EXTRA),
+        (analysis.new_rows, "new verdicts", Text("New samples"), Ink.TEXT),
+    ):
+        if others:
+            unseen = _judged(analysis, others, topic)
+            y, own = (
+                unseen.q if has_q else np.zeros(len(others.ids)),
+                Ids("row", others.ids) if ink is Ink.EXTRA else None,
+            )
+            marks.append(
+                Points(
+                    x=unseen.t2,
+                    y=y,
+                    ids=own,
+                    labels=others.labels,
+                    labelled=len(y) <= 20,
+                    priority=unseen.excess,
+                    ink=ink,
+                    hollow=True,
+                    name=name,
+                )
+            )
+    if unseen:
+        marks = [*limits(unseen, Ink.EXTRA, Text("95% limits for new rows")), *marks]
+    vertical = Axis(Text("Q: distance from the components"), (0, float(fitted.q.mean()))) if has_q else Axis(ROW)
+    return Figure(
+        Axis(Text("T²: distance within the components"), (0, 1)), vertical, marks, note=None if has_q else NO_Q
+    )
+
+
+def _examined(analysis: Analysis, view: View) -> tuple[Label, Floats]:
+    """The name and values of the selected row that lies farthest out or, with none selected, of any row."""
+    sample, excess, extra = analysis.sample, analysis.outliers.fitted.excess, analysis.supplementary_rows
+    if (new := analysis.new_rows) and 0 < view.new_sample <= len(new.ids):
+        return _whole(new, view.new_sample - 1)
+    chosen = rows.find(analysis.dataset, analysis.roles.label, view.select)
+    if extra and chosen[extra.ids].any() and not chosen[sample.rows].any():
+        return _whole(extra, int(chosen[extra.ids].argmax()))
+    place = int(np.where(chosen[sample.rows], excess, -1).argmax() if chosen[sample.rows].any() else excess.argmax())
+    return str(analysis.row_labels[place]), sample.values[place]
+
+
+def _whole(others: OtherRows, place: int) -> tuple[Label, Floats]:
+    name, values = str(others.labels[place]), others.data.values[place]
+    if np.isnan(values).any():
+        raise NotApplicable(Text("Row {names} has gaps, so it is not projected.", names=name))
+    return name, values
+
+
+@page.figure(
+    "selected-causes",
+    Text("Why this row"),
+    Text(
+        "The variables that add most to this row's T², and those that differ most from what the components expect "
+        "(their squares add up to Q)."
+    ),
+)
+def selected_causes(analysis: Analysis, view: View) -> Panels:
+    name, values = _examined(analysis, view)
+    found, variables, numbers = (
+        analysis.outliers.model.contributions(values),
+        analysis.sample.variables,
+        wavelengths(analysis),
+    )
+
+    def panel(sizes: Floats, title: Text) -> Figure:
+        if numbers is None:
+            return replace(
+                ranked_bars(
+                    variables, analysis.variable_ids, sizes, title, even_format([np.abs(sizes).max()], 3), most=7
+                ),
+                note=None,
+            )
+        return Figure(replace(along_variables(variables, numbers)[1], title=title), Axis(), [Line(x=numbers, y=sizes)])
+
+    figures = [panel(found.t2, Text("Share of T², row {name}", name=name))]
+    if found.residuals is not None:
+        figures.append(panel(found.residuals, Text("Residual, row {name}", name=name)))
+    return Panels(figures, columns=len(figures) if numbers is None else 1)
+
+
+@page.table(
+    "selected-reconstruction",
+    Text("Its values"),
+    Text(
+        "This row's values beside those that the kept components give it. The residual is in the analysis's own scale."
+    ),
+)
+def selected_reconstruction(analysis: Analysis, view: View) -> Table:
+    name, values = _examined(analysis, view)
+    rebuilt = analysis.outliers.model.reconstruct(values[None])[0]
+    residuals, spec = (values - rebuilt) / analysis.fit.data.scale, even_format(analysis.sample.plain.deviations, 3)
+    columns = terms(value=Text("Value"), reconstructed=Text("Reconstructed"), residual=Text("Residual"))
+    table = by_variable(
+        analysis,
+        columns,
+        np.column_stack([values, rebuilt, residuals]),
+        [spec, spec, ".3f" if analysis.fit.standardised else spec],
+    )
+    return replace(table, order=np.argsort(-np.abs(residuals), kind="stable"), note=Text("Row {name}.", name=name))
+
+
+@page.figure(
+    "selected-spectrum",
+    Text("Its spectrum"),
+    Text("This row's spectrum, and the one that the kept components give it."),
+    needs.spectra,
+)
+def selected_spectrum(analysis: Analysis, view: View) -> Figure:
+    name, values = _examined(analysis, view)
+    x, axis = along_variables(analysis.sample.variables, wavelengths(analysis))
+    rebuilt = Line(
+        x=x,
+        y=analysis.outliers.model.reconstruct(values[None])[0],
+        ink=Ink.SIGNAL,
+        dashed=True,
+        name=Text("Reconstructed"),
+    )
+    return Figure(axis, Axis(Text("Value")), [Line(x=x, y=values, name=name), rebuilt])
+
+
+@page.table(
+    "reconstruction-error",
+    Text("Error by components"),
+    Text(
+        "The typical error in a cell when the data is rebuilt from so many components. The cross-validated error is "
+        "lowest at the number worth keeping."
+    ),
+    slow=True,
+)
+def reconstruction_error(analysis: Analysis, view: View) -> Table:
+    def compute() -> Floats:
+        most = min(analysis.fit.rank, max(MOST_TRIED, analysis.kept))
+        fitted = statistics.fitted_errors(analysis.outliers.model.fit)[: most + 1]
+        return np.column_stack([fitted, statistics.cross_validated_errors(analysis.outliers.validation(), most)])
+
+    cells = analysis.remember("reconstruction error", None, compute)
+    columns = terms(fitted=Text("Fitted"), cross_validated=Text("Cross-validated"))
+    return Table(np.arange(len(cells)), columns, cells, even_format(cells[0, :1]), Text("Components"))
+
+
+def error_curves(counts: Floats, curves: dict[Text, Floats], kept: int, title: Text) -> Figure:
+    """Errors by the number of components, with the cut that the user can drag."""
+    marks: list[Mark] = [
+        Rule(axis="x", at=kept, ink=Ink.SIGNAL, dashed=False, handle="count", name=Text("Keep {count}", count=kept))
+    ]
+    ceiling = 1.5 * max(float(errors[0]) for errors in curves.values())
+    for (name, errors), ink in zip(curves.items(), (Ink.MUTED, Ink.ACCENT), strict=True):
+        # An error that has run away would flatten everything else.
+        errors = np.where(errors <= ceiling, errors, np.nan)
+        marks += [
+            Line(x=counts, y=errors, ink=ink, name=name, dashed=ink is Ink.MUTED),
+            Points(x=counts, y=errors, ink=ink, size=5.0),
+        ]
+    return Figure(
+        Axis(Text("Components"), ticks=[(count, int(count)) for count in counts.tolist()]),
+        Axis(title, (0, ceiling / 1.5)),
+        marks,
+    )
+
+
+@page.figure(
+    "reconstruction-curve",
+    Text("Reconstruction error"),
+    Text(
+        "More components always fit the same rows better. The cross-validated error rises again once they start to "
+        "fit noise."
+    ),
+    slow=True,
+)
+def reconstruction_curve(analysis: Analysis, view: View) -> Figure:
+    fitted, validated = reconstruction_error(analysis, view).whole().T
+    curves = {Text("Fitted"): fitted, Text("Cross-validated"): validated}
+    return error_curves(np.arange(len(fitted), dtype=float), curves, analysis.kept, Text("Root mean square error"))
+
+
+@page.table(
+    "reconstructed-data",
+    Text("Reconstructed data"),
+    Text("The prepared data as the kept components give it back: the pattern without the rest."),
+)
+def reconstructed_data(analysis: Analysis, view: View) -> Table:
+    data, kept, deviations = analysis.fit.data, analysis.kept, analysis.sample.plain.deviations
+    scores, vectors = analysis.principal.raw_scores[:, :kept], analysis.principal.weights[:, :kept]
+
+    def cells(at: Ints, columns: Ints) -> Floats:
+        return scores[at] @ vectors[columns].T * data.scale[columns] + data.mean[columns]
+
+    return like_data(analysis, cells, lambda column: even_format([deviations[column]], 3))
+
+
+def _with_every_row(analysis: Analysis) -> Analysis:
+    settings = replace(analysis.settings, leave_out=(), supplementary_rows=(), components=str(analysis.kept), flip=())
+    return analysis.remember("every row", None, lambda: Analysis(Project(analysis.dataset, settings)))
+
+
+@page.table(
+    "influence",
+    Text("What moved"),
+    Text(
+        "Each component with and without the rows that are left out or supplementary, and the angle by which its axis "
+        "turned."
+    ),
+    needs.rows_set_aside,
+    slow=True,
+)
+def influence(analysis: Analysis, view: View) -> Table:
+    before, after = _with_every_row(analysis).components, analysis.components
+    cosines = analysis.likeness(_with_every_row(analysis))
+    count = len(cosines)
+    cells = np.column_stack(
+        [before.percents[:count], after.percents[:count], np.degrees(np.arccos(np.minimum(np.abs(cosines), 1)))]
+    )
+    columns = terms(before=Text("% with them"), after=Text("% without"), angle=Text("Turned by (°)"))
+    return Table(after.names[:count], columns, cells, ".2f", COMPONENT)
+
+
+@page.figure(
+    "shift",
+    Text("Rows that moved"),
+    Text("Each line runs from where a row lay with every row in the analysis to where it lies now."),
+    needs.rows_set_aside,
+    slow=True,
+)
+def shift(analysis: Analysis, view: View) -> Figure:
+    plane, whole = Plane(analysis, view), _with_every_row(analysis)
+    if max(plane.places) >= len(cosines := analysis.likeness(whole)):
+        raise NotApplicable(Text("Choose axes among the first {count} components to compare them.", count=len(cosines)))
+    scale = plane.components.score_scale[plane.places]
+    now = np.column_stack(plane.positions(scale))
+    before = whole.components.scores[:, plane.places] * np.where(cosines[plane.places] < 0, -1, 1)
+    stayed = np.isin(whole.sample.rows, analysis.sample.rows)
+    moved = strongest(np.square(now - before[stayed]).sum(axis=1), MOST_TRAILS)
+    x, y = np.stack([before[stayed][moved], now[moved], np.full((len(moved), 2), np.nan)], axis=1).reshape(-1, 2).T
+    gone = Ids("row", whole.sample.rows[~stayed])
+    marks = [
+        Line(x=x, y=y, ink=Ink.MUTED, width=1.0),
+        Points(
+            x=now[:, 0].copy(),
+            y=now[:, 1].copy(),
+            ids=Ids("row", analysis.sample.rows),
+            labels=analysis.row_labels,
+            size=5.0,
+            name=Text("Now"),
+        ),
+        Points(
+            x=before[~stayed, 0],
+            y=before[~stayed, 1],
+            ids=gone,
+            labels=whole.row_labels[~stayed],
+            labelled=len(gone.values) <= 20,
+            ink=Ink.SIGNAL,
+            hollow=True,
+            name=Text("Set aside"),
+        ),
+    ]
+    note = (
+        Text("Lines are drawn for the {count} rows that moved most.", count=len(moved))
+        if len(moved) < len(now)
+        else None
+    )
+    return Figure(plane.axis(0), plane.axis(1), marks, plane=True, note=noted(plane.note, note))
+
+
+@new_samples.table(
+    "predicted-scores",
+    Text("New scores"),
+    Text("The new samples, prepared and projected as the analysed rows were. Nothing is learned from them."),
+)
+def predicted_scores(analysis: Analysis, view: View) -> Table:
+    return projected(analysis, analysis.new_rows)
+
+
+@new_samples.table(
+    "new-outliers",
+    Text("New samples"),
+    Text(
+        "T² and Q of the new samples, against limits that allow for rows that the model has not seen. “Beyond” is 1 "
+        "for a sample unlike the analysed rows."
+    ),
+    needs.plain_data,
+)
+def new_outliers(analysis: Analysis, view: View) -> Table:
+    new = analysis.new_rows
+    assert new, "the output's needs see to it"
+    found = _judged(analysis, new, "new verdicts")
+    count = int(found.flagged.sum())
+    verdict = Plural(
+        "One of {total} new samples lies beyond a limit.",
+        "{n} of {total} new samples lie beyond a limit.",
+        n=count,
+        total=len(new.ids),
+    )
+    return _verdict_table(new.labels, found, None, Joined(verdict, *(note.text for note in new.notes)))

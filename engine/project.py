@@ -1,0 +1,52 @@
+"""Everything that the user has opened and chosen, as one frozen value. Undo is a list of these."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from .dataset import Dataset
+from .options import updated
+from .readers import Ambiguous, ReadOptions, Source, read
+from .settings import Settings
+from .view import View
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the data came from and how it was read, so that it can be read again."""
+
+    source: Source
+    options: ReadOptions
+
+
+@dataclass(frozen=True)
+class Project:
+    dataset: Dataset
+    settings: Settings = field(default_factory=Settings)
+    view: View = field(default_factory=View)
+    origin: Origin | None = None
+    # Samples that are judged by the fitted model, and teach it nothing.
+    new_rows: Dataset | None = None
+
+    @property
+    def path(self) -> Path | None:
+        return self.origin.source if self.origin and isinstance(self.origin.source, Path) else None
+
+    def with_options(self, options: Mapping[str, object]) -> "Project":
+        return replace(self, settings=updated(self.settings, options), view=updated(self.view, options))
+
+
+def with_new_rows(project: Project, source: Source) -> Project:
+    """New samples are read on their own terms, except for what only the user could say about the first file."""
+    first = project.origin.options if project.origin else ReadOptions()
+    options = ReadOptions(missing_codes=first.missing_codes, transpose=first.transpose)
+    try:
+        return replace(project, new_rows=read(source, options))
+    except Ambiguous:
+        return replace(project, new_rows=read(source, replace(first, sheet=None, cell_range=None)))
+
+
+def open_source(source: Source, options: ReadOptions) -> Project:
+    if isinstance(source, Path):
+        source = source.absolute()
+    return Project(read(source, options), origin=Origin(source, options))

@@ -1,0 +1,38 @@
+"""A table as lines of cells, with every digit, for spreadsheets and programs."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from .. import progress
+from ..arrays import Ints
+from ..tables import Table
+from ..text import Label, Locale, Text
+
+CELLS_AT_A_TIME = 20_000
+_NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?%?", re.IGNORECASE)
+
+
+def inert(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    formula = text.lstrip().startswith(("=", "+", "-", "@")) and len(text) > 1 and not _NUMBER.fullmatch(text)
+    return "'" + text if formula else text
+
+
+def cell_text(cell: object, locale: Locale) -> str:
+    if isinstance(cell, Text | str):
+        return inert(locale.text(cell))
+    return "" if cell != cell else repr(cell).removesuffix(".0").replace(".", locale.decimal)
+
+
+def lines(
+    table: Table, rows: Ints, columns: Ints, locale: Locale, heading: Callable[[Label], object] | None = None
+) -> Iterator[list[str]]:
+    """The column headings, then each row under its own. `heading` spells them, where the locale is not to."""
+    spell = heading or locale.text
+    yield [inert(str(spell(label))) for label in (table.corner, *(table.columns[column] for column in columns))]
+    step = CELLS_AT_A_TIME // max(len(columns), 1) + 1
+    for start in range(0, len(rows), step):
+        progress.report(start / len(rows))
+        part = rows[start : start + step]
+        for row, cells in zip(part.tolist(), table.block(part, columns).tolist(), strict=True):
+            yield [inert(str(spell(table.rows[row]))), *(cell_text(cell, locale) for cell in cells)]
