@@ -14,7 +14,7 @@ from ..dataset import Categories
 from ..progress import report
 from .cells import Gaps, is_inexact, other_mark, parse_cell, parse_either
 from .grid import Block, Piece, Row
-from .limits import require_cells
+from .limits import BYTES_PER_CELL, BYTES_PER_TEXT, require_cells
 from .marks import Marks
 from .numerals import parse_numerals
 
@@ -133,7 +133,8 @@ class Body:
             report(share)
             stop = height + len(parsed.numbers)
             if stop > len(numbers):
-                require_cells(round(stop / share) * width)
+                distinct = sum(len(set(texts)) for texts in parsed.texts.values()) / parsed.block.starts.size
+                require_cells(round(stop / share) * width, BYTES_PER_CELL + round(distinct * BYTES_PER_TEXT))
                 # Memory that is never written to costs nothing, so the estimate can be generous.
                 numbers, earlier = np.empty((math.ceil(stop / share * 1.2), numbers.shape[1])), numbers
                 numbers[:height] = earlier[:height]

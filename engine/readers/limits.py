@@ -5,6 +5,8 @@ from ..text import Text
 
 # Eight bytes for the number, and room for the working copy that an analysis may need.
 BYTES_PER_CELL = 16
+# On top of that, for each distinct text.
+BYTES_PER_TEXT = 120
 LARGEST_UNPACKED_WORKBOOK = 4 * 10**9
 # Less than this is not worth asking the system about.
 _SMALL = 50 * 10**6

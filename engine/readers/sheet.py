@@ -127,7 +127,8 @@ class Sheet:
             return ()
         if short[0] == len(body.blank) - 1 and self.grid.ends_abruptly and not cut_off and not self.layout.rows.stop:
             left = self.layout.columns.start
-            whole = f"{column_letters(left + 1)}1:{column_letters(left + len(names))}{self._row(short[0] - 1)}"
+            top = self.layout.header_row or self._row(0)
+            whole = f"{column_letters(left + 1)}{top}:{column_letters(left + len(names))}{self._row(short[0] - 1)}"
             raise UserError(
                 Text("The file seems truncated: it ends in the middle of row {row}.", row=self._row(short[0])),
                 Remedy(Text("Read the complete rows"), {"cell_range": whole}),

@@ -229,3 +229,12 @@ def test_a_typed_sheet():
     )
     assert dataset.columns == ("who", "x", "V3")
     assert_numbers(dataset, [[1.5, 2], [NAN, 7]])
+
+
+def test_a_typed_sheet_may_be_empty():
+    dataset = from_cells("Exercise", ["x", ""], [["", " "]], ".")
+    assert (dataset.columns, dataset.numbers.shape) == (("x", "V2"), (0, 2))
+
+
+def test_age_bands_are_categories():
+    assert column_role("age", ["<25", "25-35", ">35"] * 2) == "group"
