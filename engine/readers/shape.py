@@ -30,7 +30,7 @@ def transposed(dataset: Dataset) -> Dataset:
     """The variables become rows, and the row labels their names. A second header row becomes a column of text."""
     if dataset.is_matrix:
         return dataset
-    label = _naming_column(dataset)
+    label = _naming_column(dataset) if dataset.numeric else None
     old = [
         name for name in dataset.numeric if name != label and (name not in dataset.guesses or _inside(dataset, name))
     ]
