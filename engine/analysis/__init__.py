@@ -16,7 +16,7 @@ from ..settings import ROTATIONS, RULES
 from ..stats import rotation
 from ..stats.rotation import Rotation
 from ..text import Plural, Text
-from . import components, extras, roles, rows, sample
+from . import components, drawing, extras, gaps, refusals, roles, rows
 from .budget import afford
 from .components import Components
 from .extras import OtherRows
@@ -83,7 +83,7 @@ class Analysis:
         if settings.missing != "impute" or drawn.values is drawn.measured:
             return drawn
         kept = min(max(self.wanted, 1), self.rules.fit.rank)
-        return self._stage((drawn, kept, settings.standardised), lambda: sample.imputed(drawn, settings, kept))
+        return self._stage((drawn, kept, settings.standardised), lambda: gaps.imputed(drawn, settings, kept))
 
     @once
     def fit(self) -> Fit:
@@ -169,7 +169,9 @@ class Analysis:
 
     def column(self, names: tuple[str, ...]) -> Floats:
         """Numeric columns as they are in the file, over the rows that have scores."""
-        return rows.numbers(self.dataset, names, self.sample.rows, self.settings.odd_cells)[0]
+        values = rows.numbers(self.dataset, names, self.sample.rows, self.settings.odd_cells)[0]
+        refusals.require_moderate(values, names)
+        return values
 
     @once
     def supplementary_rows(self) -> OtherRows | None:
@@ -204,12 +206,12 @@ class Analysis:
         if self.problem:
             raise UserError(self.problem.text, *self.problem.remedies)
         settings = self.settings
-        sample.require_coherence(settings)
+        refusals.require_coherence(settings)
         later = replace(settings, matrix="", convention="", components="", flip=(), names=(), rotation="", group=None)
         # A matrix with no complete rows behind it may be smoothed, which depends on whether it is standardised.
         smoothing = settings.standardised and (settings.missing == "pairwise" or self.dataset.is_matrix)
         recipe = later, self.roles.variables, self.roles.label, smoothing
-        return self._stage(recipe, lambda: sample.draw(self.dataset, settings, self.roles, self.chosen.active))
+        return self._stage(recipe, lambda: drawing.draw(self.dataset, settings, self.roles, self.chosen.active))
 
     def _stage(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._stages:
@@ -250,6 +252,11 @@ class Analysis:
             notes.append(
                 Note(Text("The rotation did not settle, so it is approximate. Try fewer components."), warning=True)
             )
+        if self.rotation and self.rotation.overlapping:
+            text = Text(
+                "The rotated components are so strongly correlated that their variances overlap and do not add up."
+            )
+            notes.append(Note(text, (Remedy(ROTATIONS["varimax"], {"rotation": "varimax"}),), warning=True))
         if settings.matrix == "correlation" and not settings.standardised:
             notes.append(
                 Note(Text("The covariance matrix is analysed, because standardising would undo the Pareto scaling."))

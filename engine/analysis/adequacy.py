@@ -14,9 +14,13 @@ from .sample import Sample
 MOST_TO_TRACE = 1500
 
 
+def tested(sample: Sample) -> Moments:
+    """On polychoric correlations, which vary more than Pearson's, Bartlett's test finds structure in pure noise."""
+    return sample.analysed if sample.ranked else sample.plain
+
+
 def bartlett(sample: Sample) -> Bartlett:
-    # On polychoric correlations, which vary more than Pearson's, the test finds structure in pure noise.
-    moments = sample.analysed if sample.ranked else sample.plain
+    moments = tested(sample)
     spectrum = _regular(sample, moments, Text("Bartlett's test"))
     return adequacy.bartlett(spectrum.eigenvalues, moments.count, len(sample.variables))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ..arrays import Floats
-from ..problems import Remedy, UserError
+from ..problems import Note, Remedy, UserError
 from ..settings import CORRELATIONS, MISSING
 from ..stats import correlation, polychoric
 from ..stats.correlation import Pairwise, UndefinedPair
@@ -15,6 +15,8 @@ from .moments import MatrixMoments, Moments, RowMoments
 
 # A p × p matrix is held, smoothed and decomposed whole.
 MOST_VARIABLES = 3000
+# With more rows than this, the half rows in empty polychoric cells hardly move a correlation.
+FEW_ROWS = 500
 _PEARSON = Remedy(Text("Use Pearson's correlation"), {"correlation": "pearson"})
 _FILL = Remedy(MISSING["impute"], {"missing": "impute"})
 
@@ -67,8 +69,29 @@ def moments(values: Floats, names: Sequence[str], kind: str, standardised: bool 
 
 
 def from_matrices(covariances: Floats, correlations: Floats, count: int, standardised: bool) -> MatrixMoments:
-    """Only the matrix that is analysed is smoothed: the other stays as it was observed."""
+    """The matrix that is analysed is smoothed. If it is the covariance, the correlations are those that it implies."""
     smooth, changed = correlation.smoothed(correlations if standardised else covariances)
-    found = MatrixMoments(covariances if standardised else smooth, smooth if standardised else correlations, count)
-    found.observed = correlations if changed else None
+    if standardised:
+        found = MatrixMoments(covariances, smooth, count)
+    else:
+        deviations = np.sqrt(smooth.diagonal())
+        found = MatrixMoments(smooth, smooth / np.outer(deviations, deviations), count)
+    found.observed, found.smoothed = correlations, changed
     return found
+
+
+def smoothing_notes(moments: Moments) -> tuple[Note, ...]:
+    text = Text("The matrix had negative eigenvalues, which no real data can give, so it was smoothed to have none.")
+    return (Note(text, warning=True),) if moments.smoothed else ()
+
+
+def sparseness_notes(values: Floats, kind: str) -> tuple[Note, ...]:
+    if kind != "polychoric" or len(values) >= FEW_ROWS or not polychoric.corrects_empty_cells(values):
+        return ()
+    text = Text(
+        "Some combinations of answers never occur, and each counts as half a row, as in psych. With only {count} rows "
+        "this can inflate the polychoric correlations of skewed items: by about 0.09 with 100 rows, and 0.03 with "
+        "300.",
+        count=len(values),
+    )
+    return (Note(text, (Remedy(Text("Use Spearman's correlation"), {"correlation": "spearman"}),), warning=True),)

@@ -73,12 +73,12 @@ class Components:
 
     def turned(self, rotation: Rotation) -> "Components":
         k = len(rotation.variances)
-        weights = (
-            self.weights[:, :k] / np.sqrt(self.variances[:k]) @ rotation.score_matrix * np.sqrt(rotation.variances)
-        )
+        # Where the variance cannot be shared out, each component gets all that it would explain alone, as in SPSS.
+        variances = np.square(rotation.structure).sum(axis=0) if rotation.overlapping else rotation.variances
+        weights = self.weights[:, :k] / np.sqrt(self.variances[:k]) @ rotation.score_matrix * np.sqrt(variances)
         return replace(
             self,
-            variances=np.append(rotation.variances, self.variances[k:]),
+            variances=np.append(variances, self.variances[k:]),
             weights=np.hstack([weights, self.weights[:, k:]]),
             coordinates=np.hstack([rotation.pattern, self.coordinates[:, k:]]),
             structure=np.hstack([rotation.structure, self.structure[:, k:]]),

@@ -13,7 +13,7 @@ from ..stats import correlation
 from ..stats.moments import column_moments, varies
 from ..stats.spectrum import Centred
 from ..text import Joined, Names, Plural, Text, folded
-from . import rows
+from . import refusals, rows
 from .fit import Fit
 from .treatment import Treatment
 
@@ -35,8 +35,7 @@ def other_rows(
     needed = treatment.inputs if settings.prepare else treatment.variables
     labels = rows.labels(dataset, label, ids)
     raw, notes = rows.numbers(dataset, _matched(dataset, needed), ids, settings.odd_cells)
-    if np.isinf(raw).any():
-        raise UserError(Text("The rows to be projected hold infinite values."))
+    refusals.require_moderate(raw, needed)
     if len(needed) < len(treatment.inputs):
         raw, given = np.zeros((len(ids), len(treatment.inputs))), raw
         raw[:, treatment.varying] = given
@@ -54,7 +53,7 @@ def other_rows(
             names=names,
         )
         notes.append(Note(text))
-    elif gaps.any():
+    if settings.missing in ("mean", "impute") and gaps[~lost].any():
         notes.append(Note(Text("Gaps in the projected rows were filled with the means of the active rows.")))
     return OtherRows(ids, labels, data, tuple(notes))
 
@@ -106,6 +105,6 @@ def correlations(values: Floats, scores: Floats, *, ranked: bool) -> tuple[Float
     counts = present.sum(axis=0)
     centred, weights = np.where(present, values - means, 0), present.T.astype(float)
     score_squares = weights @ scores**2 - (weights @ scores) ** 2 / np.maximum(counts, 1)[:, None]
-    sizes = np.sqrt(np.maximum(score_squares, 0) * np.square(centred).sum(axis=0)[:, None])
+    sizes = np.sqrt(np.maximum(score_squares, 0)) * np.linalg.norm(centred, axis=0)[:, None]
     defined = varies(means, deviations)[:, None] & (sizes > 0)
     return np.clip(centred.T @ scores / np.where(defined, sizes, np.nan), -1, 1), counts

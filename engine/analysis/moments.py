@@ -16,12 +16,10 @@ class Moments(ABC):
     count: int
     # Under pairwise deletion, the rows of each pair.
     pair_counts: Ints | None = None
-    # The correlations as they were, if they or the covariances had negative eigenvalues and so were smoothed.
+    # The correlations as they were estimated or given, which may differ from those of the analysed matrix.
     observed: Floats | None = None
-
-    @property
-    def smoothed(self) -> bool:
-        return self.observed is not None
+    # The matrix had negative eigenvalues, and was changed to have none.
+    smoothed = False
 
     @property
     @abstractmethod

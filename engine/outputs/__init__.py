@@ -1,6 +1,18 @@
 """Every result, as a function from an Analysis and a View to a Table, a Figure or words. One module a page."""
 
-from . import biplot, components, data, diagnostics, geometry, individuals, matrices, regression, variables
+from . import (
+    biplot,
+    components,
+    data,
+    diagnostics,
+    geometry,
+    individuals,
+    influence,
+    matrices,
+    reconstruction,
+    regression,
+    variables,
+)
 from .catalogue import CATALOGUE, Content, Output, find, of_kind
 
 __all__ = [
@@ -14,8 +26,10 @@ __all__ = [
     "find",
     "geometry",
     "individuals",
+    "influence",
     "matrices",
     "of_kind",
+    "reconstruction",
     "regression",
     "variables",
 ]

@@ -65,9 +65,12 @@ def eigenvalues(analysis: Analysis, view: View) -> Table:
 )
 def rotated_variances(analysis: Analysis, view: View) -> Table:
     shown, kept = analysis.components, analysis.kept
-    return _variance_table(
+    table = _variance_table(
         list(shown.names[:kept]), Term("variance", Text("Variance")), shown.variances[:kept], shown.percents[:kept]
     )
+    if analysis.rotation and analysis.rotation.overlapping:
+        return replace(table, columns=table.columns[:2], cells=table.whole()[:, :2])
+    return table
 
 
 def _scree(analysis: Analysis, eigenvalues: Floats, rules: list[Mark]) -> Figure:

@@ -7,24 +7,20 @@ import numpy as np
 from ..analysis import Analysis, rows
 from ..analysis.extras import OtherRows
 from ..analysis.outliers import Verdicts
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..figures import Axis, Figure, Ids, Ink, Labels, Line, Mark, Panels, Points, Rule
 from ..problems import NotApplicable
-from ..project import Project
-from ..stats import diagnostics as statistics
 from ..tables import COUNT, Table, even_format
 from ..text import Joined, Label, Names, Plural, Text
 from ..view import View
 from . import needs
 from .catalogue import Section
 from .individuals import projected
-from .plane import Plane, groups_of
+from .plane import groups_of
 from .shapes import (
-    COMPONENT,
     ROW,
     along_variables,
     by_variable,
-    like_data,
     noted,
     ranked_bars,
     strongest,
@@ -34,7 +30,7 @@ from .shapes import (
 
 page = Section("diagnostics", needs.plain_data)
 new_samples = Section("diagnostics", needs.new_rows)
-MOST_NAMED, MOST_TRIED, MOST_TRAILS = 12, 20, 500
+MOST_NAMED = 12
 NO_Q = Text("Every component is kept, so nothing is left over and Q is not defined.")
 
 
@@ -252,149 +248,6 @@ def selected_spectrum(analysis: Analysis, view: View) -> Figure:
         name=Text("Reconstructed"),
     )
     return Figure(axis, Axis(Text("Value")), [Line(x=x, y=values, name=name), rebuilt])
-
-
-@page.table(
-    "reconstruction-error",
-    Text("Error by components"),
-    Text(
-        "The typical error in a cell when the data is rebuilt from so many components. The cross-validated error is "
-        "lowest at the number worth keeping."
-    ),
-    slow=True,
-)
-def reconstruction_error(analysis: Analysis, view: View) -> Table:
-    def compute() -> Floats:
-        most = min(analysis.fit.rank, max(MOST_TRIED, analysis.kept))
-        fitted = statistics.fitted_errors(analysis.outliers.model.fit)[: most + 1]
-        return np.column_stack([fitted, statistics.cross_validated_errors(analysis.outliers.validation(), most)])
-
-    cells = analysis.remember("reconstruction error", None, compute)
-    columns = terms(fitted=Text("Fitted"), cross_validated=Text("Cross-validated"))
-    return Table(np.arange(len(cells)), columns, cells, even_format(cells[0, :1]), Text("Components"))
-
-
-def error_curves(counts: Floats, curves: dict[Text, Floats], kept: int, title: Text) -> Figure:
-    """Errors by the number of components, with the cut that the user can drag."""
-    marks: list[Mark] = [
-        Rule(axis="x", at=kept, ink=Ink.SIGNAL, dashed=False, handle="count", name=Text("Keep {count}", count=kept))
-    ]
-    ceiling = 1.5 * max(float(errors[0]) for errors in curves.values())
-    for (name, errors), ink in zip(curves.items(), (Ink.MUTED, Ink.ACCENT), strict=True):
-        # An error that has run away would flatten everything else.
-        errors = np.where(errors <= ceiling, errors, np.nan)
-        marks += [
-            Line(x=counts, y=errors, ink=ink, name=name, dashed=ink is Ink.MUTED),
-            Points(x=counts, y=errors, ink=ink, size=5.0),
-        ]
-    return Figure(
-        Axis(Text("Components"), ticks=[(count, int(count)) for count in counts.tolist()]),
-        Axis(title, (0, ceiling / 1.5)),
-        marks,
-    )
-
-
-@page.figure(
-    "reconstruction-curve",
-    Text("Reconstruction error"),
-    Text(
-        "More components always fit the same rows better. The cross-validated error rises again once they start to "
-        "fit noise."
-    ),
-    slow=True,
-)
-def reconstruction_curve(analysis: Analysis, view: View) -> Figure:
-    fitted, validated = reconstruction_error(analysis, view).whole().T
-    curves = {Text("Fitted"): fitted, Text("Cross-validated"): validated}
-    return error_curves(np.arange(len(fitted), dtype=float), curves, analysis.kept, Text("Root mean square error"))
-
-
-@page.table(
-    "reconstructed-data",
-    Text("Reconstructed data"),
-    Text("The prepared data as the kept components give it back: the pattern without the rest."),
-)
-def reconstructed_data(analysis: Analysis, view: View) -> Table:
-    data, kept, deviations = analysis.fit.data, analysis.kept, analysis.sample.plain.deviations
-    scores, vectors = analysis.principal.raw_scores[:, :kept], analysis.principal.weights[:, :kept]
-
-    def cells(at: Ints, columns: Ints) -> Floats:
-        return scores[at] @ vectors[columns].T * data.scale[columns] + data.mean[columns]
-
-    return like_data(analysis, cells, lambda column: even_format([deviations[column]], 3))
-
-
-def _with_every_row(analysis: Analysis) -> Analysis:
-    settings = replace(analysis.settings, leave_out=(), supplementary_rows=(), components=str(analysis.kept), flip=())
-    return analysis.remember("every row", None, lambda: Analysis(Project(analysis.dataset, settings)))
-
-
-@page.table(
-    "influence",
-    Text("What moved"),
-    Text(
-        "Each component with and without the rows that are left out or supplementary, and the angle by which its axis "
-        "turned."
-    ),
-    needs.rows_set_aside,
-    slow=True,
-)
-def influence(analysis: Analysis, view: View) -> Table:
-    before, after = _with_every_row(analysis).components, analysis.components
-    cosines = analysis.likeness(_with_every_row(analysis))
-    count = len(cosines)
-    cells = np.column_stack(
-        [before.percents[:count], after.percents[:count], np.degrees(np.arccos(np.minimum(np.abs(cosines), 1)))]
-    )
-    columns = terms(before=Text("% with them"), after=Text("% without"), angle=Text("Turned by (°)"))
-    return Table(after.names[:count], columns, cells, ".2f", COMPONENT)
-
-
-@page.figure(
-    "shift",
-    Text("Rows that moved"),
-    Text("Each line runs from where a row lay with every row in the analysis to where it lies now."),
-    needs.rows_set_aside,
-    slow=True,
-)
-def shift(analysis: Analysis, view: View) -> Figure:
-    plane, whole = Plane(analysis, view), _with_every_row(analysis)
-    if max(plane.places) >= len(cosines := analysis.likeness(whole)):
-        raise NotApplicable(Text("Choose axes among the first {count} components to compare them.", count=len(cosines)))
-    scale = plane.components.score_scale[plane.places]
-    now = np.column_stack(plane.positions(scale))
-    before = whole.components.scores[:, plane.places] * np.where(cosines[plane.places] < 0, -1, 1)
-    stayed = np.isin(whole.sample.rows, analysis.sample.rows)
-    moved = strongest(np.square(now - before[stayed]).sum(axis=1), MOST_TRAILS)
-    x, y = np.stack([before[stayed][moved], now[moved], np.full((len(moved), 2), np.nan)], axis=1).reshape(-1, 2).T
-    gone = Ids("row", whole.sample.rows[~stayed])
-    marks = [
-        Line(x=x, y=y, ink=Ink.MUTED, width=1.0),
-        Points(
-            x=now[:, 0].copy(),
-            y=now[:, 1].copy(),
-            ids=Ids("row", analysis.sample.rows),
-            labels=analysis.row_labels,
-            size=5.0,
-            name=Text("Now"),
-        ),
-        Points(
-            x=before[~stayed, 0],
-            y=before[~stayed, 1],
-            ids=gone,
-            labels=whole.row_labels[~stayed],
-            labelled=len(gone.values) <= 20,
-            ink=Ink.SIGNAL,
-            hollow=True,
-            name=Text("Set aside"),
-        ),
-    ]
-    note = (
-        Text("Lines are drawn for the {count} rows that moved most.", count=len(moved))
-        if len(moved) < len(now)
-        else None
-    )
-    return Figure(plane.axis(0), plane.axis(1), marks, plane=True, note=noted(plane.note, note))
 
 
 @new_samples.table(

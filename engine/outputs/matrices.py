@@ -1,6 +1,7 @@
 """The Matrices page: how the variables vary together, and whether that is worth a PCA."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -37,9 +38,15 @@ def lead(analysis: Analysis, view: View) -> Text:
     )
 
 
+def _shown_correlation(analysis: Analysis) -> Callable[[Ints, Ints], Floats]:
+    """Smoothed only where it is the matrix that is analysed."""
+    moments = analysis.sample.analysed
+    return moments.correlation if analysis.fit.standardised else moments.observed_correlation
+
+
 def _correlations(analysis: Analysis) -> Floats:
     every = np.arange(len(analysis.sample.variables))
-    return analysis.sample.analysed.correlation(every, every)
+    return _shown_correlation(analysis)(every, every)
 
 
 def _order(analysis: Analysis, view: View) -> Ints | None:
@@ -63,9 +70,7 @@ def correlation_format(analysis: Analysis) -> str:
 )
 def correlation(analysis: Analysis, view: View) -> Table:
     kind = analysis.settings.correlation
-    table = square(
-        analysis, analysis.sample.analysed.correlation, correlation_format(analysis), 1.0, _order(analysis, view)
-    )
+    table = square(analysis, _shown_correlation(analysis), correlation_format(analysis), 1.0, _order(analysis, view))
     return replace(
         table, note=None if kind == "pearson" else Text("Kind of correlation: {kind}.", kind=CORRELATIONS[kind])
     )
@@ -228,14 +233,17 @@ def total_variance(analysis: Analysis, view: View) -> Text:
 @page.words("adequacy-reading", Text("Is PCA worthwhile?"))
 def adequacy_reading(analysis: Analysis, view: View) -> Text:
     sample = analysis.sample
-    if not (singular := adequacy.singularity(sample.variables, sample.analysed)):
+    singular = adequacy.singularity(sample.variables, sample.analysed)
+    untestable = adequacy.singularity(sample.variables, adequacy.tested(sample))
+    if not untestable:
+        if singular:
+            undefined = Text("{method} is not defined: {cause}.", method="KMO", cause=singular[0])
+            return Joined(reading.sphericity(analysis), undefined)
         size = Text("The determinant is {value:.3g}.", value=math.exp(_log_determinant(analysis)))
         return Joined(Text("Bartlett's test:"), reading.sphericity(analysis), reading.sampling_adequacy(analysis), size)
-    pearson_serves = not sample.ranked and not adequacy.singularity(sample.variables, sample.plain)
-    if pearson_serves:
-        return Joined(
-            reading.sphericity(analysis), Text("{method} is not defined: {cause}.", method="KMO", cause=singular[0])
-        )
+    if not singular:
+        undefined = Text("{method} is not defined: {cause}.", method=Text("Bartlett's test"), cause=untestable[0])
+        return Joined(undefined, reading.sampling_adequacy(analysis))
     verdict = None if reading.has_structure(analysis) else reading.no_structure()
     undefined = Text(
         "Bartlett's test and KMO are not defined: {cause}. The PCA itself is not harmed.", cause=singular[0]

@@ -13,8 +13,8 @@ from ..text import Joined, Plural, Term, Text
 from ..view import View
 from . import needs
 from .catalogue import Section
-from .diagnostics import error_curves
 from .plane import groups_of
+from .reconstruction import error_curves
 from .shapes import COMPONENT, ROW, VARIABLE, by_variable, noted, strongest, terms
 
 page = Section("regression", needs.plain_data, needs.response)
@@ -120,7 +120,7 @@ def vif(analysis: Analysis, view: View) -> Table:
 )
 def inflation(analysis: Analysis, view: View) -> Figure:
     before, after = analysis.response.collinearity.vif, analysis.response.on_components.inflation
-    shown = strongest(np.where(np.isinf(before), 1e300, before), 15)
+    shown = strongest(before, 15)
     lines, ids = np.arange(len(shown), dtype=float), Ids("variable", analysis.variable_ids.values[shown])
     names = [analysis.sample.variables[place] for place in shown]
     low = np.log10(np.maximum(after[shown], 1e-9))

@@ -85,10 +85,12 @@ def terms(**headings: Label) -> list[Term]:
 
 def strongest(sizes: Floats, count: int) -> Ints:
     """The places of the `count` largest, largest first."""
-    sizes = np.nan_to_num(sizes, nan=-np.inf, posinf=np.inf)
+    sizes = np.where(np.isnan(sizes), -np.inf, sizes)
     places = np.argpartition(-sizes, count)[:count] if count < len(sizes) else np.arange(len(sizes))
     places.sort()
-    return places[np.argsort(-sizes[places].round(12), kind="stable")]
+    # Sizes that tie within rounding keep their order, so that every computer agrees.
+    fractions, exponents = np.frexp(sizes[places])
+    return places[np.argsort(-np.ldexp(fractions.round(12), exponents), kind="stable")]
 
 
 def ranked_bars(

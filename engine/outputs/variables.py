@@ -260,7 +260,7 @@ def alpha_by_item(analysis: Analysis, view: View) -> Table:
         [found.component + 1, 1 - 2.0 * found.reverse, found.alpha[found.component], found.alpha_without]
     )
     return replace(
-        by_variable(analysis, columns, cells, [COUNT, "+.00f", ".3f", ".3f"]),
+        by_variable(analysis, columns, cells, [COUNT, COUNT, ".3f", ".3f"]),
         order=np.argsort(found.component, kind="stable"),
     )
 

@@ -91,7 +91,8 @@ def q_limit(q: Floats, *, new: bool = False, level: float = LEVEL) -> float:
     from scipy import special
 
     mean = q.mean()
-    deviation = q.std(ddof=1)
+    # Q is a square already, and squaring it again could overflow.
+    deviation = mean * (q / (mean or 1)).std(ddof=1)
     if not varies(mean, deviation):
         return np.nan
     if new:

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from .. import progress
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 from .correlation import CELLS_AT_A_TIME, Pairwise, require_pairs
 
 MOST_CATEGORIES = 12
@@ -38,7 +38,7 @@ def polychoric(values: Floats) -> Pairwise:
     counts = tables.sum(axis=(2, 3))
     require_pairs((tables.sum(axis=3) > 0).sum(axis=2) < 2, counts)
     own_margins = np.einsum("iiaa->ia", tables) / np.diag(counts)[:, None]
-    same_scale = np.ptp(np.nanmax(values, axis=0)) == 0
+    same_scale = _same_scale(values)
     matrix = np.eye(p)
     pairs = np.array(np.triu_indices(p, 1))
     for start in range(0, pairs.shape[1], PAIRS_AT_A_TIME):
@@ -48,8 +48,7 @@ def polychoric(values: Floats) -> Pairwise:
         if same_scale:
             margins = own_margins[i], own_margins[j]
         else:
-            used = cells.any(axis=2, keepdims=True) & cells.any(axis=1, keepdims=True)
-            cells[used & (cells == 0)] = EMPTY_CELL
+            cells[_empty(cells)] = EMPTY_CELL
             margins = cells.sum(axis=2) / counts[i, j, None], cells.sum(axis=1) / counts[i, j, None]
         matrix[i, j] = matrix[j, i] = _most_likely(cells, _thresholds(margins[0]), _thresholds(margins[1]))
     return Pairwise(matrix, counts.astype(np.intp))
@@ -57,6 +56,21 @@ def polychoric(values: Floats) -> Pairwise:
 
 def polychoric_seconds(n: int, p: int, categories: int = 5) -> float:
     return 1e-3 + 2e-8 * n * p + (p * categories) ** 2 * (1.5e-11 * n + 2e-7)
+
+
+def corrects_empty_cells(values: Floats) -> bool:
+    """Whether any pair's table gets half rows, which bias the correlations of skewed items."""
+    return not _same_scale(values) and bool(_empty(_tables(_codes(values))[np.triu_indices(values.shape[1], 1)]).any())
+
+
+def _same_scale(values: Floats) -> bool:
+    return bool(np.ptp(np.nanmax(values, axis=0)) == 0)
+
+
+def _empty(tables: Floats) -> Bools:
+    """The cells with no rows, among the answers that each pair's table has."""
+    empty: Bools = tables.any(axis=2, keepdims=True) & tables.any(axis=1, keepdims=True) & (tables == 0)
+    return empty
 
 
 def _codes(values: Floats) -> Ints:

@@ -26,6 +26,11 @@ class Rotation:
     converged: bool
 
     @property
+    def overlapping(self) -> bool:
+        """Whether the components are so correlated that one's share of the variance comes out negative."""
+        return bool((self.variances <= 0).any())
+
+    @property
     def score_matrix(self) -> Floats:
         """Standardised scores @ this k × k matrix are the standardised rotated scores."""
         return self.matrix @ self.correlations

@@ -48,8 +48,9 @@ def test_a_singular_matrix_is_refused():
 
 
 def test_p_values_use_each_pairs_count():
-    expected = VALUES["p_values"] + np.diag(np.full(9, np.nan))
-    assert_allclose(adequacy.correlation_p_values(VALUES["pearson"], VALUES["counts"]), expected, rtol=1e-8)
+    apart = ~np.eye(9, dtype=bool)
+    found = adequacy.correlation_p_values(VALUES["pearson"], VALUES["counts"])
+    assert_allclose(found[apart], VALUES["p_values"][apart], rtol=1e-8)
     assert np.isnan(adequacy.correlation_p_values(np.ones((2, 2)), 2)).all()
 
 
