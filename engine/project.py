@@ -17,6 +17,9 @@ class Origin:
 
     source: Source
     options: ReadOptions
+    # What reloading must do again: the file's name of each renamed column, by its new name; and the added columns.
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    added: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
