@@ -2,24 +2,29 @@
 
 import difflib
 import os
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import outputs
+from . import outputs, storage
 from .analysis import Analysis
 from .analysis.roles import require_columns
 from .figures import Figure, Panels
-from .options import declared, option, updated
+from .options import declared, option, switch, updated
+from .picture import PictureStyle
 from .problems import UserError
 from .project import Project, open_source, with_new_rows
-from .readers import ReadOptions, read_frame
+from .readers import ReadOptions, read, read_frame
 from .settings import Settings
 from .tables import Table, keys
 from .text import LANGUAGES, Joined, Locale, Text
 from .view import View
+from .writers import apart
+from .writers.document import Draw
+from .writers.export import REPORTS, What, export, suffix_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +35,9 @@ class Run:
     predict: Any = option(None, Text("A file of new samples to project."), lambda given: given, metavar="FILE")
     lang: str | None = option(
         None, Text("The language of words and messages. By default, the system's."), choices=LANGUAGES
+    )
+    decimal_comma: bool = option(
+        False, Text("Write a decimal comma in words, reports and CSV files, which then have semicolons."), switch
     )
 
 
@@ -44,8 +52,11 @@ OPTION_GROUPS = {
 class Result:
     """A finished analysis. Each table is computed when it is asked for."""
 
-    def __init__(self, project: Project, locale: Locale, index: "pd.Index[Any] | None" = None) -> None:
-        self.project, self.locale, self._index = project, locale, index
+    def __init__(
+        self, project: Project, locale: Locale, index: "pd.Index[Any] | None" = None, inputs: Sequence[Path] = ()
+    ) -> None:
+        """`inputs` are the files that were read, besides the project's source. None is ever overwritten."""
+        self.project, self.locale, self._index, self._inputs = project, locale, index, inputs
         self.analysis = Analysis(project).settle()
         if problem := self.analysis.problem:
             raise UserError(problem.text, *problem.remedies)
@@ -100,32 +111,73 @@ class Result:
         assert isinstance(words, Text)
         return self.locale.text(words)
 
+    def save(
+        self,
+        path: "str | os.PathLike[str]",
+        *,
+        table: str | None = None,
+        figure: str | None = None,
+        with_scores: bool = False,
+        draw: Draw | None = None,
+        **picture: object,
+    ) -> list[str]:
+        """Write a report, workbook, project or script, by the suffix; or else one table, one figure or the data.
+
+        `picture` takes the command line's options for pictures, such as `dpi`. Without `draw`, figures are drawn in
+        another process, so that Qt never enters yours. Returns notes on what was written.
+        """
+        path, style = Path(path), updated(PictureStyle(), picture)
+        _require_known(picture, [PictureStyle])
+        if sum(map(bool, (table, figure, with_scores))) > 1:
+            raise UserError(Text("A file holds one table, one figure or the data with scores. Choose one of them."))
+        what: What = "data" if with_scores else "analysis"
+        what = self.plain_table(table) if table else self.figure(figure) if figure else what
+        if draw is None and (figure or suffix_of(path, what) in REPORTS):
+            suffix_of(path, what)
+            apart.write(self.project, figure, path, self.locale, style, self._inputs)
+            return []
+        notes = export(what, self.project, self.analysis, path, self.locale, draw, style=style, keep=self._inputs)
+        return list(map(self.locale.text, notes))
+
 
 def analyze(data: "pd.DataFrame | str | os.PathLike[str]", **options: object) -> Result:
-    """Analyse a DataFrame or a file. The options are those of the command line, with _ for -.
+    """Analyse a DataFrame, a data file or a project. The options are those of the command line, with _ for -.
+
+    A project's stored settings apply, except where an option is given.
 
     A problem with the data or the options raises UserError, a ValueError, which names the cause.
     """
-    _require_known(options)
+    _require_known(options, OPTION_GROUPS.values())
     run, reading = updated(Run(), options), updated(ReadOptions(), options)
     index = None
+    stored = isinstance(data, str | os.PathLike) and _is_project(Path(data))
+    if stored and reading != ReadOptions() and run.predict is None:
+        raise UserError(Text("A project holds data that has been read already, so it takes no options for reading."))
     if isinstance(data, str | os.PathLike):
-        project = open_source(Path(data), reading)
+        project = storage.load(Path(data)) if stored else open_source(Path(data), reading)
     else:
         frame = _as_frame(data)
         project, index = Project(read_frame(frame, reading)), None if reading.transpose else frame.index
         index = index if index is not None and len(index) == project.dataset.row_count else None
     project = project.with_options(options)
-    if isinstance(run.predict, str | os.PathLike):
-        project = with_new_rows(project, Path(run.predict))
+    inputs = [Path(run.predict).absolute()] if isinstance(run.predict, str | os.PathLike) else []
+    if inputs and stored and reading != ReadOptions():
+        project = replace(project, new_rows=read(inputs[0], reading))
+    elif inputs:
+        project = with_new_rows(project, inputs[0])
     elif run.predict is not None:
         new = read_frame(
             _as_frame(run.predict), ReadOptions(missing_codes=reading.missing_codes, transpose=reading.transpose)
         )
-        project = Project(project.dataset, project.settings, project.view, project.origin, new)
-    result = Result(project, Locale(run.lang or "en"), index)
+        project = replace(project, new_rows=new)
+    result = Result(project, Locale(run.lang or "en", "," if run.decimal_comma else "."), index, inputs)
     _require_shown(result.analysis, updated(View(), options))
     return result
+
+
+def _is_project(path: Path) -> bool:
+    """A file with our suffix is ours even if its first bytes are lost, and is then reported as damaged."""
+    return storage.is_project(path) or path.suffix.lower() == storage.SUFFIX
 
 
 def _as_frame(data: object) -> "pd.DataFrame":
@@ -136,8 +188,8 @@ def _as_frame(data: object) -> "pd.DataFrame":
     return data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, copy=False)
 
 
-def _require_known(options: dict[str, object]) -> None:
-    known = [item.name for group in OPTION_GROUPS.values() for item, _ in declared(group)]
+def _require_known(options: dict[str, object], groups: Iterable[type]) -> None:
+    known = [item.name for group in groups for item, _ in declared(group)]
     for name in options.keys() - set(known):
         close = difflib.get_close_matches(name, known, 1)
         raise UserError(

@@ -12,7 +12,6 @@ from typing import Any, NoReturn
 from . import outputs
 from .about import VERSION
 from .api import OPTION_GROUPS, Result, Run, analyze
-from .figures import Figure, Panels
 from .options import declared, updated
 from .outputs.account import account
 from .picture import PictureStyle
@@ -20,10 +19,10 @@ from .problems import NotApplicable, Remedy, UserError
 from .tables import Table
 from .text import LANGUAGES, Locale, Text
 from .writers import printout
-from .writers.files import replacing
+from .writers.document import Draw
+from .writers.export import PICTURE_SUFFIXES, suffix_of
 
 OpenWindow = Callable[[Path | None, Locale, str | None], int]
-Draw = Callable[[Figure | Panels, Locale, str, PictureStyle], bytes]
 SUMMARY_TABLES, SUMMARY_ROWS = (
     ("eigenvalues", "rotated-loadings", "loadings", "regression-coefficients", "new-outliers"),
     30,
@@ -133,7 +132,20 @@ def _analyze_parser(locale: Locale) -> argparse.ArgumentParser:
     printed.add_argument("--format", choices=("text", "csv", "json"), default="text")
     printed.add_argument("--list", action="store_true", help=say(Text("List the keys of the tables and figures.")))
     printed.add_argument(
-        "--output", type=Path, metavar="PATH", help=say(Text("A file to write. Its suffix says what kind."))
+        "--output",
+        type=Path,
+        metavar="PATH",
+        help=say(
+            Text(
+                "A file to write: a report (.docx, .pdf, .html), a workbook (.xlsx), a project (.eigenscope), a "
+                "script (.R, .py), or the one --table as .csv."
+            )
+        ),
+    )
+    printed.add_argument(
+        "--with-scores",
+        action="store_true",
+        help=say(Text("Write the data with its scores added, as .csv, .xlsx or .sav.")),
     )
     printed.add_argument("--figure", metavar="KEY", help=say(Text("The figure to write as .png, .svg or .pdf.")))
     for title, group in {**OPTION_GROUPS, Text("Pictures"): PictureStyle}.items():
@@ -149,30 +161,44 @@ def _analyze_parser(locale: Locale) -> argparse.ArgumentParser:
 
 
 def _analyze(given: dict[str, Any], locale: Locale, draw: Draw) -> None:
-    file, keys, form, listing, output, figure = (
-        given.pop(name) for name in ("file", "table", "format", "list", "output", "figure")
+    file, keys, form, listing, output, figure, with_scores = (
+        given.pop(name) for name in ("file", "table", "format", "list", "output", "figure", "with_scores")
     )
     if listing:
         print(_listing(locale))
         return
     if file is None:
         raise UserError(Text("Name the file to analyse: eigenscope analyze FILE."))
-    style = updated(PictureStyle(), {item.name: given.pop(item.name) for item, _ in declared(PictureStyle)})
+    picture = {item.name: given.pop(item.name) for item, _ in declared(PictureStyle)}
     for key in keys:
         outputs.find("table", key)
-    if (output or figure) and not (figure and output and output.suffix.lower() in (".png", ".svg", ".pdf")):
+    suffix = output.suffix.lower() if output else None
+    with_scores = with_scores or suffix == ".sav"
+    if (figure or suffix in (".png", ".svg")) and not (figure and suffix in PICTURE_SUFFIXES):
         raise UserError(
             Text("A picture needs both --figure KEY and --output with a name that ends in .png, .svg or .pdf.")
         )
+    if with_scores and not output:
+        raise UserError(Text("--with-scores needs --output with a name that ends in .csv, .xlsx or .sav."))
+    table = None
+    if suffix == ".csv" and not with_scores:
+        if len(keys) != 1:
+            raise UserError(Text("A CSV file holds one table. Give one --table KEY, or --with-scores for the data."))
+        table = keys.pop()
+    elif output and not figure:
+        # Before the analysis, which may be long.
+        suffix_of(output, "data" if with_scores else "analysis")
     result = analyze(file, **given | {"lang": locale.language})
     if output:
-        picture = draw(result.figure(figure), locale, output.suffix.lower()[1:], style)
-        with replacing(output, [file]) as temporary:
-            temporary.write_bytes(picture)
-    if keys or not output or form != "text":
-        _print(result, keys, form, locale)
+        _warn(result.save(output, table=table, figure=figure, with_scores=with_scores, draw=draw, **picture))
+    if keys or not output or (form != "text" and not table):
+        _print(result, keys, form, result.locale)
     else:
-        print(*result.notes, sep="\n", end="\n" * bool(result.notes), file=sys.stderr)
+        _warn(result.notes)
+
+
+def _warn(notes: Sequence[str]) -> None:
+    print(*notes, sep="\n", end="\n" * bool(notes), file=sys.stderr)
 
 
 def _listing(locale: Locale) -> str:
@@ -209,7 +235,7 @@ def _print(result: Result, keys: Sequence[str], form: str, locale: Locale) -> No
         for place, table in enumerate(_tables(result, keys or ["eigenvalues"], notes).values()):
             print(end="\n" * bool(place))
             printout.write_csv(table, sys.stdout)
-        print(*notes, sep="\n", end="\n" * bool(notes), file=sys.stderr)
+        _warn(notes)
     else:
         tables = _tables(result, keys or [key for key in SUMMARY_TABLES if key in result.tables], notes)
         parts = (

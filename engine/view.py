@@ -37,6 +37,25 @@ SCALINGS = {
 BARS = {"x": Text("Horizontal axis"), "y": Text("Vertical axis"), "plane": Text("Both axes")}
 # What colour, marker and size can follow besides a column. A column of the same name comes first.
 MEASURES: dict[str, Label] = {"none": Text("Nothing"), "cos2": "cos²", "contribution": Text("Contribution")}
+SECTIONS = {
+    "data": Text("The data"),
+    "adequacy": Text("Correlations and adequacy"),
+    "components": Text("Components"),
+    "retention": Text("Rules for keeping components"),
+    "variables": Text("Variables"),
+    "rotation": Text("Rotated components"),
+    "reliability": Text("Reliability"),
+    "individuals": Text("Individuals"),
+    "supplementary": Text("Supplementary rows and variables"),
+    "biplot": Text("Biplot"),
+    "diagnostics": Text("Unusual rows"),
+    "regression": Text("Regression on the components"),
+    "new-samples": Text("New samples"),
+    "reading": Text("Interpretation"),
+    "methods": Text("Methods"),
+    "geometry": Text("Appendix: the geometry of two variables"),
+    "details": Text("Appendix: further tables"),
+}
 
 
 def half_turn(given: object) -> float:
@@ -95,5 +114,9 @@ class View:
         (), Text("Rows to examine, by label or number."), row_name, many=True, metavar="ROW"
     )
     new_sample: int = option(0, Text("The new sample to examine, by its number."), whole_number(0), metavar="N")
+    sections: tuple[str, ...] | None = option(
+        None, Text("The sections of a report. By default, those that suit the analysis."), choices=SECTIONS, many=True
+    )
+    report_title: str = option("", Text("The title of a report."), metavar="TEXT")
     # By figure, then by the item's kind and id: where the user dragged its label, in em from the item.
     moved_labels: Mapping[str, Mapping[tuple[str, int], tuple[float, float]]] = field(default_factory=dict)

@@ -76,8 +76,8 @@ def _part(stored: object, copies: int, depth: int) -> Any:
             return Names([_part(name, copies, depth + 1) for name in names], len(names), len(names) + more)
         case {"template": str(template), "arguments": dict(arguments)}:
             uses = _fields(template)
-            parts = {name: _part(value, copies * max(uses[name], 1), depth + 1) for name, value in arguments.items()}
-            return Text(template, **parts)
+            values = {name: _part(value, copies * max(uses[name], 1), depth + 1) for name, value in arguments.items()}
+            return Text(template, **values)
     raise ValueError(stored)
 
 

@@ -1,10 +1,15 @@
 """A table as lines of cells, with every digit, for spreadsheets and programs."""
 
+import csv
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
 
 from .. import progress
 from ..arrays import Ints
+from ..problems import NotApplicable
 from ..tables import Table
 from ..text import Label, Locale, Text
 
@@ -36,3 +41,13 @@ def lines(
         part = rows[start : start + step]
         for row, cells in zip(part.tolist(), table.block(part, columns).tolist(), strict=True):
             yield [inert(str(spell(table.rows[row]))), *(cell_text(cell, locale) for cell in cells)]
+
+
+def write_csv(table: Table, path: Path, locale: Locale, *, row_names: bool) -> None:
+    """As the user's Excel expects it: marked as UTF-8, and with semicolons where numbers have commas."""
+    if table.too_large:
+        raise NotApplicable(table.too_large)
+    every = lines(table, np.arange(len(table.rows)), np.arange(len(table.columns)), locale)
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        writer = csv.writer(file, delimiter=";" if locale.decimal == "," else ",")
+        writer.writerows(every if row_names else (line[1:] for line in every))

@@ -1,0 +1,128 @@
+"""Builds a report's Document from the catalogue."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from .. import progress
+from ..about import VERSION
+from ..analysis import Analysis
+from ..arrays import Floats
+from ..outputs import CATALOGUE, Content
+from ..outputs.account import account
+from ..problems import UserError
+from ..tables import Table
+from ..text import Joined, Label, Locale, Plural, Text
+from ..view import SECTIONS, View
+from .cutting import MOST_LINES, cut
+from .document import Block, Caption, Document, Grid, Heading, Paragraph, Picture, printable
+from .sections import CONTENTS, applicable, full_title, ticked
+
+_WIDTHS = {"circle": 11.5, "scree": 12.0, "individuals": 13.5, "biplot": 14.5, "geometry": 12.0}
+_USUAL_WIDTH = 14.0
+# Their help speaks of colours that a printed table does not have.
+_WITHOUT_HELP = ("correlation",)
+_BY_COMPONENT = ("loadings", "rotated-loadings", "rotated-structure", "eigenvectors", "variable-cos2")
+_FEW_ROWS = 15
+
+
+def compose(analysis: Analysis, view: View, locale: Locale) -> Document:
+    """The ticked sections that apply. Tables and figures are remembered, so another tick costs only its own section."""
+    if analysis.problem:
+        raise UserError(analysis.problem.text, *analysis.problem.remedies)
+    composer = _Composer(analysis, view, locale)
+    chosen = [section for section in applicable(analysis) if section in ticked(analysis, view)]
+    blocks: list[Block] = []
+    for place, section in enumerate(chosen):
+        progress.report(place / len(chosen))
+        if held := list(composer.section(section)):
+            blocks += [Heading(composer.say(SECTIONS[section])), *held]
+    subtitle = Joined(analysis.dataset.name, f"Eigenscope {VERSION}", separator=" · ")
+    title = view.report_title.strip()[:300] or Text("Principal component analysis")
+    return Document(composer.say(title), composer.say(subtitle), blocks, locale)
+
+
+class _Composer:
+    def __init__(self, analysis: Analysis, view: View, locale: Locale) -> None:
+        self._analysis, self._locale = analysis, locale
+        # What is merely selected on screen has no place on paper.
+        self._view = replace(view, sections=None, report_title="", select=())
+        self._numbers: Counter[str] = Counter()
+        self._said: set[str] = set()
+
+    def say(self, label: Label) -> str:
+        return printable(self._locale.text(label))
+
+    def section(self, section: str) -> Iterator[Block]:
+        if section in ("reading", "methods"):
+            yield from self._account(methods=section == "methods")
+        for key in CONTENTS[section]:
+            if not CATALOGUE[key].withheld(self._analysis):
+                yield from self._output(key)
+            if key == "data-lead":
+                yield from self._paragraphs(Joined(*self._what_was_left_out()))
+
+    def _what_was_left_out(self) -> Iterator[Text]:
+        yield from (note.text for note in self._analysis.notes)
+        if count := sum(map(len, self._analysis.dataset.edits.values())):
+            yield Plural(
+                "One cell was edited after the data was read.",
+                "{n} cells were edited after the data was read.",
+                n=count,
+            )
+
+    def _account(self, methods: bool) -> Iterator[Block]:
+        analysis, view = self._analysis, self._view
+        for heading, words in analysis.remember("report account", view, lambda: account(analysis, view)).items():
+            if (heading.template == "Methods") == methods and (paragraphs := list(self._paragraphs(words))):
+                yield from [] if methods else [Heading(self.say(heading), 2)]
+                yield from paragraphs
+
+    def _paragraphs(self, words: Text) -> Iterator[Paragraph]:
+        """Those that no earlier section has said."""
+        for line in map(printable, self._locale.text(words).split("\n")):
+            if line.strip() and line not in self._said:
+                self._said.add(line)
+                yield Paragraph(line)
+
+    def _output(self, key: str) -> Iterator[Block]:
+        output, analysis = CATALOGUE[key], self._analysis
+        try:
+            content: Content = analysis.remember(
+                f"report {key}", self._view, lambda: output.build(analysis, self._view)
+            )
+            if isinstance(content, Text):
+                yield from self._paragraphs(content)
+            elif isinstance(content, Table):
+                yield self._grid(key, content)
+            else:
+                yield Picture(self._caption(Text("Figure"), key), content, _WIDTHS.get(key, _USUAL_WIDTH))
+        except UserError as error:
+            yield from self._paragraphs(Joined(full_title(key), error.text, separator=": "))
+
+    def _grid(self, key: str, table: Table) -> Grid:
+        if key == "correlation" and self._view.decimals is None and len(table.rows) > 6:
+            table = table.with_decimals(2)
+        # Far down a long table of rows or of components, there is nothing more to learn.
+        long = key in ("scores", "outliers", "eigenvalues", "projection") and len(table.rows) > 25
+        most = MOST_LINES if not long else max(_FEW_ROWS, min(self._analysis.kept + 1, MOST_LINES))
+        lines, widths, numeric, points, omitted = cut(table, self._locale, most, self._weights(key, table))
+        return Grid(self._caption(Text("Table"), key, table.note, omitted), lines, widths, numeric, points)
+
+    def _weights(self, key: str, table: Table) -> Floats | None:
+        """How much each row deserves a place, in a table whose first rows are no better than the others."""
+        if key not in (*_BY_COMPONENT, "variable-contributions", "outliers"):
+            return None
+        count = 2 if key == "outliers" else min(self._analysis.kept, table.shape[1])
+        sizes = np.abs(table.block(np.arange(len(table.rows)), np.arange(count)).astype(float))
+        weights: Floats = (sizes / (np.maximum(sizes.mean(axis=0), 1e-300) if key == "outliers" else 1)).max(axis=1)
+        return weights
+
+    def _caption(self, kind: Text, key: str, *notes: Text | None) -> Caption:
+        self._numbers[kind.template] += 1
+        explanation = None if key in _WITHOUT_HELP else CATALOGUE[key].help
+        note = " ".join(filter(None, (self.say(each) for each in (explanation, *notes) if each)))
+        number = self._numbers[kind.template]
+        return Caption(self.say(kind), number, self.say(full_title(key)), self.say(Text("Note.")), note)
