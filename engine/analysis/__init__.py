@@ -178,7 +178,7 @@ class Analysis:
         ids, treatment = self.chosen.supplementary, self.sample.treatment
         if treatment is None or not len(ids):
             return None
-        return extras.other_rows(self.fit, treatment, self.dataset, ids, self.roles.label, self.settings)
+        return extras.other_rows(self.fit, self.kept, treatment, self.dataset, ids, self.roles.label, self.settings)
 
     @once
     def new_rows(self) -> OtherRows | None:
@@ -188,7 +188,7 @@ class Analysis:
         guessed = next((name for name, guess in new.guesses.items() if guess.role == "label"), None)
         label = self.roles.label if self.roles.label in new.positions else guessed
         ids = np.setdiff1d(np.arange(new.row_count), new.total_rows).astype(np.intp)
-        return extras.other_rows(self.fit, treatment, new, ids, label, self.settings)
+        return extras.other_rows(self.fit, self.kept, treatment, new, ids, label, self.settings)
 
     @once
     def outliers(self) -> Outliers:

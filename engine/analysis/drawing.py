@@ -80,7 +80,7 @@ def _with_moments(
             whole = ~absent.any(axis=1)
             scored, values = used[whole], measured[whole]
             plain = association.moments(measured, names, "pearson", settings.standardised)
-        notes.append(gaps.note(settings.missing, np.count_nonzero(absent), len(scored)))
+        notes.append(gaps.note(settings.missing, int(absent.sum()), len(scored)))
     plain = plain or RowMoments(values)
     analysed = plain if kind == "pearson" else association.moments(values if fills else measured, names, kind)
     cautions = (*association.smoothing_notes(analysed), *association.sparseness_notes(measured, kind))

@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints, Objects
 from ..dataset import Dataset
 from ..problems import Note, UserError
 from ..settings import Settings
-from ..stats import correlation
+from ..stats import correlation, imputation
 from ..stats.moments import column_moments, varies
 from ..stats.spectrum import Centred
 from ..text import Joined, Names, Plural, Text, folded
@@ -29,7 +29,7 @@ class OtherRows:
 
 
 def other_rows(
-    fit: Fit, treatment: Treatment, dataset: Dataset, ids: Ints, label: str | None, settings: Settings
+    fit: Fit, kept: int, treatment: Treatment, dataset: Dataset, ids: Ints, label: str | None, settings: Settings
 ) -> OtherRows:
     # With no steps, a column that was set aside as constant has no part in any score.
     needed = treatment.inputs if settings.prepare else treatment.variables
@@ -42,6 +42,8 @@ def other_rows(
     gaps = np.isnan(raw)
     lost = gaps.sum(axis=1) >= (1 if settings.missing == "complete" else len(needed))
     prepared = treatment.apply(np.where(lost[:, None], np.nan, raw), lambda places: labels[places].tolist())
+    if imputes := settings.missing == "impute":
+        prepared = imputation.fill_others(fit.sample.values, kept, prepared, scale=fit.standardised)
     data = fit.beside(prepared)
     data.values[lost] = np.nan
     if len(unscored := np.flatnonzero(np.isnan(data.values).any(axis=1))):
@@ -53,8 +55,10 @@ def other_rows(
             names=names,
         )
         notes.append(Note(text))
-    if settings.missing in ("mean", "impute") and gaps[~lost].any():
-        notes.append(Note(Text("Gaps in the projected rows were filled with the means of the active rows.")))
+    if fit.sample.fills and gaps[~lost].any():
+        by_means = Text("Gaps in the projected rows were filled with the means of the active rows.")
+        by_components = Text("Gaps in the projected rows were filled from their other values and the components.")
+        notes.append(Note(by_components if imputes else by_means))
     return OtherRows(ids, labels, data, tuple(notes))
 
 

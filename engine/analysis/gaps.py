@@ -68,4 +68,11 @@ def imputed(sample: Sample, settings: Settings, components: int) -> Sample:
     )
     unsettled = Text("The filling of the gaps did not settle, so the result is approximate. Try fewer components.")
     notes = (*sample.notes, Note(text) if result.converged else Note(unsettled, warning=True))
-    return replace(sample, plain=plain, analysed=analysed, values=result.values, notes=notes, imputed_with=components)
+    return replace(
+        sample,
+        plain=plain,
+        analysed=analysed,
+        values=result.values,
+        notes=notes,
+        imputed_with=components,
+    )

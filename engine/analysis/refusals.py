@@ -57,6 +57,6 @@ def _all_remedies(notes: Sequence[Note]) -> list[Remedy]:
 
 def require_moderate(values: Floats, names: Sequence[str]) -> None:
     huge = (np.fmax.reduce(values, initial=0) >= LARGEST) | (np.fmin.reduce(values, initial=0) <= -LARGEST)
-    if found := [names[place] for place in np.flatnonzero(huge)]:
+    if found := [names[place] for place in np.flatnonzero(huge).tolist()]:
         text = Text("These columns hold infinite values, or values too large to square: {names}.", names=Names(found))
         raise UserError(text, Remedy(Text("Leave those columns out"), {"exclude": found}))

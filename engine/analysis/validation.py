@@ -4,7 +4,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..dataset import Dataset
-from ..settings import Settings
+from ..problems import NotApplicable
+from ..settings import Settings, step_name
 from ..stats import folds, imputation, preparation
 from ..stats.folds import CrossValidation
 from ..stats.moments import column_moments, varies
@@ -30,8 +31,15 @@ def cross_validation(fit: Fit, dataset: Dataset, settings: Settings, places: Int
     raw = treatment.mirrored(raw, sample.treatment.mirrors)
 
     def prepare(training: Ints, held_out: Ints) -> tuple[Floats, Floats]:
-        prepared, known = preparation.fit(steps, raw[training])
-        new = prepared.apply(raw[held_out])
+        try:
+            prepared, known = preparation.fit(steps, raw[training])
+            new = prepared.apply(raw[held_out])
+        except preparation.StepUndefined as error:
+            text = Text(
+                "The step “{step}” fails once some rows are held out, so there is no cross-validation.",
+                step=step_name(str(error.step)),
+            )
+            raise NotApplicable(text) from None
         if not filled:
             return known, new
         means, deviations = column_moments(known)
@@ -40,6 +48,7 @@ def cross_validation(fit: Fit, dataset: Dataset, settings: Settings, places: Int
             complete[:, varying] = imputation.impute(
                 known[:, varying], sample.imputed_with, scale=fit.standardised
             ).values
-        return complete, np.where(np.isnan(new), complete.mean(axis=0), new)
+            return complete, imputation.fill_others(complete, sample.imputed_with, new, scale=fit.standardised)
+        return complete, np.where(np.isnan(new), means, new)
 
     return CrossValidation(values, split, fit.standardised, prepare, offset)

@@ -11,6 +11,7 @@ from . import (
     matrices,
     reconstruction,
     regression,
+    variable_bars,
     variables,
 )
 from .catalogue import CATALOGUE, Content, Output, find, of_kind
@@ -31,5 +32,6 @@ __all__ = [
     "of_kind",
     "reconstruction",
     "regression",
+    "variable_bars",
     "variables",
 ]

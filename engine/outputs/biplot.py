@@ -76,6 +76,9 @@ def four_plots(analysis: Analysis, view: View) -> Panels:
             absent = build is biplot and needs.scores(analysis)
             figures.append(None if absent else replace(build(analysis, view), title=title))
         except UserError:
+            # A plane may be missing, but without eigenvalues there is no result at all.
+            if not figures:
+                raise
             figures.append(None)
     return Panels(figures)
 

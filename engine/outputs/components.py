@@ -12,6 +12,7 @@ from ..figures import Axis, Bars, Figure, Ink, Line, Mark, Points, Rule
 from ..problems import NotApplicable
 from ..settings import RULES
 from ..stats import bootstrap, simulation
+from ..stats.adequacy import TooSmall
 from ..stats.correlation import UndefinedPair
 from ..tables import COUNT, Table, even_format
 from ..text import Joined, Names, Number, Term, Text
@@ -264,7 +265,7 @@ def _intervals(analysis: Analysis) -> bootstrap.Intervals:
         )
         try:
             return bootstrap.intervals(values, vectors, scale=fit.standardised, matrix_of=matrix_of)
-        except UndefinedPair:
+        except (UndefinedPair, TooSmall):
             raise NotApplicable(Text("Some pairs of variables share too few rows to be resampled.")) from None
 
     return analysis.remember("bootstrap", None, resample)

@@ -9,7 +9,7 @@ from ..analysis.extras import OtherRows
 from ..analysis.outliers import Verdicts
 from ..arrays import Floats
 from ..figures import Axis, Figure, Ids, Ink, Labels, Line, Mark, Panels, Points, Rule
-from ..problems import NotApplicable
+from ..problems import NotApplicable, UserError
 from ..tables import COUNT, Table, even_format
 from ..text import Joined, Label, Names, Plural, Text
 from ..view import View
@@ -127,6 +127,19 @@ def outlier_map(analysis: Analysis, view: View) -> Figure:
             hollow=True,
         ),
     ]
+    note = None if has_q else NO_Q
+    try:
+        others, unseen = _other_points(analysis)
+        marks = [*(limits(unseen, Ink.EXTRA, Text("95% limits for new rows")) if unseen else ()), *marks, *others]
+    except UserError as error:
+        note = Joined(note, error.text)
+    vertical = Axis(Text("Q: distance from the components"), (0, float(fitted.q.mean()))) if has_q else Axis(ROW)
+    return Figure(Axis(Text("T²: distance within the components"), (0, 1)), vertical, marks, note=note)
+
+
+def _other_points(analysis: Analysis) -> tuple[list[Mark], Verdicts | None]:
+    """Supplementary rows and new samples, and the verdicts on either, which have the same limits."""
+    marks: list[Mark] = []
     unseen = None
     for others, topic, name, ink in (
         (analysis.supplementary_rows, "supplementary verdicts", Text("Supplementary rows"), Ink.EXTRA),
@@ -134,38 +147,29 @@ def outlier_map(analysis: Analysis, view: View) -> Figure:
     ):
         if others:
             unseen = _judged(analysis, others, topic)
-            y, own = (
-                unseen.q if has_q else np.zeros(len(others.ids)),
-                Ids("row", others.ids) if ink is Ink.EXTRA else None,
+            points = Points(
+                x=unseen.t2,
+                y=unseen.q if analysis.outliers.model.has_q else np.zeros(len(others.ids)),
+                ids=Ids("row", others.ids) if ink is Ink.EXTRA else None,
+                labels=others.labels,
+                labelled=len(others.ids) <= 20,
+                priority=unseen.excess,
+                ink=ink,
+                hollow=True,
+                name=name,
             )
-            marks.append(
-                Points(
-                    x=unseen.t2,
-                    y=y,
-                    ids=own,
-                    labels=others.labels,
-                    labelled=len(y) <= 20,
-                    priority=unseen.excess,
-                    ink=ink,
-                    hollow=True,
-                    name=name,
-                )
-            )
-    if unseen:
-        marks = [*limits(unseen, Ink.EXTRA, Text("95% limits for new rows")), *marks]
-    vertical = Axis(Text("Q: distance from the components"), (0, float(fitted.q.mean()))) if has_q else Axis(ROW)
-    return Figure(
-        Axis(Text("T²: distance within the components"), (0, 1)), vertical, marks, note=None if has_q else NO_Q
-    )
+            marks.append(points)
+    return marks, unseen
 
 
 def _examined(analysis: Analysis, view: View) -> tuple[Label, Floats]:
     """The name and values of the selected row that lies farthest out or, with none selected, of any row."""
-    sample, excess, extra = analysis.sample, analysis.outliers.fitted.excess, analysis.supplementary_rows
-    if (new := analysis.new_rows) and 0 < view.new_sample <= len(new.ids):
+    sample, excess = analysis.sample, analysis.outliers.fitted.excess
+    if view.new_sample and (new := analysis.new_rows) and view.new_sample <= len(new.ids):
         return _whole(new, view.new_sample - 1)
     chosen = rows.find(analysis.dataset, analysis.roles.label, view.select)
-    if extra and chosen[extra.ids].any() and not chosen[sample.rows].any():
+    only_extra = chosen[analysis.chosen.supplementary].any() and not chosen[sample.rows].any()
+    if only_extra and (extra := analysis.supplementary_rows):
         return _whole(extra, int(chosen[extra.ids].argmax()))
     place = int(np.where(chosen[sample.rows], excess, -1).argmax() if chosen[sample.rows].any() else excess.argmax())
     return str(analysis.row_labels[place]), sample.values[place]

@@ -20,7 +20,8 @@ from . import needs, reading
 from .catalogue import Section
 from .plane import Plane, category_means, quantity_loadings
 from .shapes import ROW, VARIABLE, by_row, by_variable, noted, ranked_bars, terms
-from .variables import CONTRIBUTION, EVEN_SHARE, bar_title, before_rotation
+from .variable_bars import CONTRIBUTION, EVEN_SHARE, bar_title
+from .variables import before_rotation
 
 page = Section("individuals", needs.scores)
 

@@ -63,7 +63,7 @@ def intervals(
     n, k = len(values), vectors.shape[1]
     if n < FEWEST_ROWS:
         raise TooSmall
-    rng = np.random.default_rng(SEED)
+    rng, values = np.random.default_rng(SEED), np.ascontiguousarray(values)
 
     def fit(table: Floats) -> _Fit:
         if matrix_of is None:
@@ -74,11 +74,14 @@ def intervals(
 
     def resample() -> _Fit | None:
         try:
-            return fit(values[np.sort(rng.integers(n, size=n))])
+            return fit(values.repeat(np.bincount(rng.integers(n, size=n), minlength=n), axis=0))
         except UndefinedPair:
             return None
 
     whole = fit(values)
+    # Smoothing can give the fit components that the matrix itself lacks. They get no interval.
+    lacking = [(0, max(k - len(whole.eigenvalues), 0))]
+    vectors = vectors[:, : (k := min(k, len(whole.eigenvalues)))]
     estimate = whole.steadied(vectors)
     sums, squares = np.zeros((2, *estimate.shape))
     agreement, counts = np.zeros((2, k))
@@ -103,7 +106,8 @@ def intervals(
     # A component that only just passes was often helped by chance. The allowance for that was set by simulation.
     margin *= 1 + 0.4 / np.maximum(clearance, 1) ** 4
     ends = np.stack([estimate - bias - margin, estimate - bias + margin])
-    return Intervals(np.exp(ends[:, 0]), np.tanh(ends[:, 1:]), separated)
+    ends = np.pad(ends, [(0, 0), (0, 0), *lacking], constant_values=np.nan)
+    return Intervals(np.exp(ends[:, 0]), np.tanh(ends[:, 1:]), np.pad(separated, lacking))
 
 
 def bootstrap_seconds(n: int, p: int, matrix_seconds: float | None = None, draws: int = DRAWS) -> float:

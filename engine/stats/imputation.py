@@ -7,7 +7,8 @@ import numpy as np
 
 from .. import progress
 from ..arrays import Bools, Floats
-from .moments import column_moments
+from .folds import decompose
+from .moments import column_moments, row_blocks
 from .simulation import decomposition_seconds
 
 MOST_STEPS = 1000
@@ -42,6 +43,26 @@ def impute(values: Floats, components: int, *, scale: bool = True) -> Imputed:
     table += mean
     np.copyto(table, values, where=~gaps)
     return Imputed(table, k, converged)
+
+
+def fill_others(completed: Floats, components: int, values: Floats, *, scale: bool = True) -> Floats:
+    """Other rows' `values`, with each gap where the iteration would settle if it learned nothing from them."""
+    if not np.isnan(values).any():
+        return values
+    fit = decompose(completed, standardise=scale)
+    n, p = len(completed), int(np.isfinite(fit.data.scale).sum())
+    vectors = fit.leading(max(min(components, n - 2, p - 1), 0))[0]
+    k = vectors.shape[1]
+    # Some noise is always allowed for, so that a row with fewer values than components still has one answer.
+    shares = np.minimum(_shares(np.append(fit.spectrum.eigenvalues, 0), n, p, k), 1 - 1e-10) if k else np.empty(0)
+    units, filled = np.nan_to_num(fit.data.scale, posinf=0), values.copy()
+    for rows in row_blocks(values):
+        gaps = np.isnan(values[rows])
+        known = np.where(gaps, 0, (values[rows] - fit.data.mean) / fit.data.scale) @ vectors
+        system = np.diag(1 / shares.clip(1e-100)) - (vectors.T * gaps[:, None]) @ vectors
+        scores = np.linalg.solve(system, known[:, :, None])[:, :, 0]
+        np.copyto(filled[rows], scores @ vectors.T * units + fit.data.mean, where=gaps)
+    return filled
 
 
 def imputation_seconds(n: int, p: int) -> float:
@@ -102,6 +123,12 @@ def _wide_fit(complete: Floats, p: int, k: int, scale: bool) -> Fit:
 def _shrunk(cross: Floats, n: int, p: int, k: int) -> tuple[Floats, Floats]:
     """The first k eigenvectors of a cross-product, and the share of each component that is not noise."""
     squares, vectors = np.linalg.eigh(cross)
-    squares = np.maximum(squares, 1e-16 * squares[-1])
-    noise = n * p / min(p, n - 1) * squares[:-k].sum() / ((n - 1 - k) * (p - k))
-    return vectors[:, -k:], 1 - min(noise, squares[-k - 1]) / squares[-k:]
+    return vectors[:, -k:], _shares(squares[::-1], n, p, k)[::-1]
+
+
+def _shares(squares: Floats, n: int, p: int, k: int) -> Floats:
+    """From every eigenvalue, largest first."""
+    squares = np.maximum(squares, 1e-16 * squares[0])
+    noise = n * p / min(p, n - 1) * squares[k:].sum() / ((n - 1 - k) * (p - k))
+    shares: Floats = 1 - min(noise, squares[k]) / squares[:k]
+    return shares

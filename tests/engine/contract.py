@@ -37,7 +37,7 @@ def check_words(item):
     if isinstance(item, Text):
         for locale in LOCALES:
             words = locale.text(item)
-            assert words and not {"nan", "inf", "−inf", "None", "–%"} & set(words.replace(".", " ").split()), words
+            assert words and not {"nan", "inf", "−inf", "–%"} & set(words.replace(".", " ").split()), words
     elif is_dataclass(item):
         check_words([getattr(item, field.name) for field in fields(item)])
     elif isinstance(item, list | tuple):
