@@ -4,18 +4,25 @@ import numpy as np
 
 from ..analysis import Analysis, adequacy
 from ..analysis.components import Components
+from ..arrays import Ints
 from ..problems import NotApplicable
 from ..settings import RULES
-from ..stats import retention
+from ..stats import noise, retention
 from ..text import Joined, Label, Names, Plural, Text
 from .plane import Plane, category_means, groups_of
 from .shapes import strongest, wavelengths
+from .wording import LONG, SHORT, component_name, listed, named
 
 LEVEL = 0.05
 # A variable is named for a component if its loading reaches this, and this share of the component's largest.
 SALIENT, SHARE_OF_LARGEST = 0.3, 0.55
 # Below this cos², less than a third of an item lies in the plane.
 POOR = 0.3
+# A leading sentence has room for two readings of about this many characters.
+BRIEF = 72
+# These steps tie the values of a row together, which makes even noise singular.
+CLOSING_STEPS = {"clr", "row-sum", "snv"}
+KMO_OF_TWO = Text("With two variables KMO is always 0.5, so it says nothing.")
 
 
 def p_value(p: float) -> Text:
@@ -24,58 +31,62 @@ def p_value(p: float) -> Text:
 
 def has_structure(analysis: Analysis) -> bool:
     """Whether the variables are more correlated than independent ones would be by chance."""
+    return analysis.remember("structure", None, lambda: _beyond_chance(analysis))
 
-    def test() -> bool:
-        sample = analysis.sample
+
+def _beyond_chance(analysis: Analysis) -> bool:
+    # Imputation strengthens the components that it uses, so the mean-filled data is judged, as the rules do.
+    sample = analysis.rules.fit.sample
+    moments = sample.analysed if sample.ranked else sample.plain
+    n, p = moments.count, len(sample.variables)
+    if not (moments.pair_counts is not None and n < 5 * p):
+        # Correlations from different rows can shrink the determinant by themselves, unless the rows are many.
         try:
-            return adequacy.bartlett(sample).p < LEVEL
+            test = adequacy.bartlett(sample)
+            return max(test.p, noise.determinant_p_value(test.log_determinant, n, p)) < LEVEL
         except NotApplicable:
-            eigenvalues, n, p = (
-                sample.plain.spectrum(standardised=True).eigenvalues,
-                sample.plain.count,
-                len(sample.variables),
-            )
-            # Johnstone (2001): the 95th percentile of the largest eigenvalue of noise.
-            root = np.sqrt(max(n - 2, 1)) + np.sqrt(p)
-            edge = (root**2 + 0.98 * root * (max(n - 2, 1) ** -0.5 + p**-0.5) ** (1 / 3)) / max(n - 1, 1)
-            return bool(eigenvalues[0] > edge or (len(eigenvalues) < min(n - 1, p) and not sample.plain.smoothed))
-
-    return analysis.remember("structure", None, test)
+            pass
+    eigenvalues = moments.spectrum(standardised=True).eigenvalues
+    if CLOSING_STEPS & set(analysis.settings.prepare):
+        return bool(eigenvalues[0] * (p - 1) / p > noise.largest_eigenvalue(n, p - 1))
+    exactly_dependent = len(eigenvalues) < p < n and not moments.smoothed
+    return exactly_dependent or bool(eigenvalues[0] > noise.largest_eigenvalue(n, p))
 
 
 def no_structure() -> Text:
-    return Text(
-        "The variables are no more correlated than chance would make them, so there is no structure to interpret."
-    )
+    return Text("The correlations are no stronger than chance could make them, so there is no structure to interpret.")
 
 
 def meaning(analysis: Analysis, components: Components, place: int, most: int = 3) -> Text:
-    """What one component sets against what."""
-    name, loadings = components.names[place], components.loadings[:, place]
-    least = max(SALIENT, SHARE_OF_LARGEST * np.abs(loadings).max())
+    """What one component sets against what, naming up to `most` variables a side. Under three, it is kept brief."""
+    name, loadings = component_name(components, place), components.loadings[:, place]
+    variables, sizes, brief = analysis.sample.variables, np.abs(loadings), most < 3
+    if sizes.max() < SALIENT:
+        return Text("{name} is not closely tied to any variable.", name=name)
     if wavelengths(analysis) is not None:
-        peak = int(np.abs(loadings).argmax())
-        variable = analysis.sample.variables[peak]
+        peak = int(sizes.argmax())
         return Text(
             "{name} follows the spectrum most closely at {variable} (loading {loading:.2f}).",
             name=name,
-            variable=variable,
+            variable=variables[peak],
             loading=loadings[peak],
         )
 
     def side(sign: int) -> Names | None:
-        count = int((sign * loadings >= least).sum())
-        places = strongest(sign * loadings, count if count == most + 1 else min(count, most))
-        return Names([analysis.sample.variables[at] for at in places], total=count) if count else None
+        count = int((sign * loadings >= max(SALIENT, SHARE_OF_LARGEST * sizes.max())).sum())
+        shown = count if count == most + 1 and not brief else min(count, most)
+        names = [variables[at] for at in strongest(sign * loadings, shown)]
+        total = shown if brief and count <= 4 * most else count
+        return listed(names, shown, total, SHORT if brief else LONG) if count else None
 
     high, low = side(1), side(-1)
     if high and low:
-        return Text("{name} sets {high} against {low}.", name=name, high=high, low=low)
-    if high:
-        return Text("{name} rises with {high}.", name=name, high=high)
-    if low:
-        return Text("{name} falls with higher {low}.", name=name, low=low)
-    return Text("{name} is not closely tied to any variable.", name=name)
+        text = Text("{name} sets {high} against {low}.", name=name, high=high, low=low)
+    elif high:
+        text = Text("{name} rises with {high}.", name=name, high=high)
+    else:
+        text = Text("{name} is high for low values of {low}.", name=name, low=low)
+    return meaning(analysis, components, place, 1) if most == 2 and len(str(text)) > BRIEF else text
 
 
 def first_meaning(plane: Plane, most: int = 2) -> Text:
@@ -83,13 +94,18 @@ def first_meaning(plane: Plane, most: int = 2) -> Text:
     return meaning(analysis, plane.components, plane.places[0], most) if has_structure(analysis) else no_structure()
 
 
+def percent(share: float) -> float:
+    """For one decimal: what falls short of the whole is never rounded up to it."""
+    return 100.0 if share > 100 - 1e-9 else min(share, 99.9)
+
+
 def plane_share(plane: Plane) -> Text:
-    first, second = plane.names
+    first, second = (component_name(plane.components, place) for place in plane.places)
     return Text(
         "{first} and {second} show {percent:.1f}% of the variance.",
         first=first,
         second=second,
-        percent=plane.percents.sum(),
+        percent=percent(plane.percents.sum()),
     )
 
 
@@ -99,18 +115,21 @@ def rule_name(choice: str) -> Label:
 
 def how_many(analysis: Analysis) -> Text:
     choice, kept = analysis.settings.components, analysis.kept
-    percent = analysis.fit.percents[:kept].sum()
     share = Plural(
         "One component is kept, with {percent:.1f}% of the variance",
         "{n} components are kept, with {percent:.1f}% of the variance",
         n=kept,
-        percent=percent,
+        percent=percent(analysis.fit.percents[:kept].sum()),
     )
     average = analysis.rules.rule("kaiser").curve[0]
     if choice == "kaiser" and analysis.rules.fit.eigenvalues[0] <= average * (1 + 1e-9):
         reason = Text("no eigenvalue is above the mean, and at least one is always kept")
     elif analysis.wanted == 0:
         reason = Text("the chosen rule keeps none, and at least one is always shown")
+    elif analysis.wanted > kept:
+        reason = Text("there are no more")
+    elif choice.endswith("%"):
+        reason = Text("it takes that many to reach {percent}%", percent=float(choice[:-1]))
     else:
         reason = {
             "kaiser": Text("Kaiser's rule keeps eigenvalues above their mean, {mean}", mean=average),
@@ -118,8 +137,6 @@ def how_many(analysis: Analysis) -> Text:
             "broken-stick": Text("the broken stick keeps eigenvalues above a random split of the variance"),
             "map": Text("Velicer's MAP stops where the remaining correlations are smallest"),
         }.get(choice, Text("that number was chosen by hand"))
-        if choice.endswith("%"):
-            reason = Text("it takes that many to reach {percent}%", percent=float(choice[:-1]))
     return Joined(share, ": ", reason, ".", separator="")
 
 
@@ -133,61 +150,106 @@ def close_eigenvalues(analysis: Analysis) -> Text | None:
     ]
     if not pairs:
         return None
-    first, second = (analysis.reaching(pairs[0] + 2)[0].names[pairs[0] + step] for step in range(2))
-    text = Text(
-        "The eigenvalues of {first} and {second} are too close for this many rows to tell their axes apart: read the "
-        "two together.",
-        first=first,
-        second=second,
-    )
+    principal = analysis.reaching(pairs[0] + 2)[0]
+    first, second = (component_name(principal, pairs[0] + step) for step in range(2))
+    if analysis.rotation:
+        return Text(
+            "{first} and {second} are nearly tied, so the cut between them is uncertain.", first=first, second=second
+        )
     return Joined(
-        text, Plural("So is one more pair.", "So are {n} more pairs.", n=len(pairs) - 1) if len(pairs) > 1 else None
+        Text("{first} and {second} are too nearly tied to be read apart.", first=first, second=second),
+        Plural("So is one more pair.", "So are {n} more pairs.", n=len(pairs) - 1) if len(pairs) > 1 else None,
     )
 
 
 def standing_out(analysis: Analysis, components: Components, place: int) -> Text:
     """The groups that a component separates or, failing that, the rows at its ends."""
-    name, scores, group = components.names[place], components.raw_scores[:, place], analysis.roles.group
+    name, scores, group = component_name(components, place), components.raw_scores[:, place], analysis.roles.group
     if group and groups_of(analysis, group):
         groups, found = category_means(analysis, group, scores[:, None])
         if found.eta_p_values[0] < LEVEL and found.eta_squared[0] >= 0.1:
             high, low = (groups.names[int(end(found.means[:, 0]))] for end in (np.nanargmax, np.nanargmin))
             return Text(
-                "On {name}, {high} is highest and {low} lowest; {group} accounts for {percent:.0f}% of its variance.",
+                "On {name}, group {high} is highest and group {low} lowest; {group} accounts for {percent:.0f}% of "
+                "its variance.",
                 name=name,
-                high=high,
-                low=low,
-                group=group,
+                high=named(high, numbered=True),
+                low=named(low, numbered=True),
+                group=named(group),
                 percent=100 * found.eta_squared[0],
             )
     ends = max(min(3, len(scores) // 3), 1)
-    highest, lowest = (Names(analysis.row_labels[strongest(sign * scores, ends)].tolist()) for sign in (1, -1))
-    return Text("The highest rows on {name} are {high}; the lowest, {low}.", name=name, high=highest, low=lowest)
+    while True:
+        highest, lowest = (rows_named(analysis, strongest(sign * scores, ends)) for sign in (1, -1))
+        text = Plural(
+            "The highest row on {name} is {high}; the lowest, {low}.",
+            "The highest rows on {name} are {high}; the lowest, {low}.",
+            n=ends,
+            name=name,
+            high=highest,
+            low=lowest,
+        )
+        if ends == 1 or len(str(text)) <= BRIEF + 25:
+            return text
+        ends -= 1
+
+
+def rows_named(analysis: Analysis, places: Ints) -> Names:
+    """The first few of these places among the rows that have scores."""
+    labels = analysis.labels_of(analysis.sample.rows[places[:3]]).tolist()
+    return listed(labels, total=len(places), most=SHORT, numbered=True)
 
 
 def poorly_shown(plane: Plane) -> Text | None:
     poor = np.flatnonzero(plane.variable_cos2 < POOR)
     if not len(poor):
         return None
+    worst = poor[strongest(-plane.variable_cos2[poor], 4 if len(poor) == 4 else 3)]
     return Plural(
-        "{names} lies mostly outside this plane, so its arrow should not be interpreted.",
-        "{names} lie mostly outside this plane, so their arrows should not be interpreted.",
+        "Less than {limit:.0f}% of the variance of {names} lies in {where}, so its arrow should not be interpreted.",
+        "Less than {limit:.0f}% of the variance of {names} lies in {where}, so their arrows should not be interpreted.",
         n=len(poor),
-        names=Names([plane.analysis.sample.variables[at] for at in poor[:3]], total=len(poor)),
+        limit=100 * POOR,
+        names=listed([plane.analysis.sample.variables[at] for at in worst], total=len(poor)),
+        where=judged_in(plane),
     )
+
+
+def judged_in(plane: Plane) -> Text:
+    """The space in which a plane's cos² is measured."""
+    if plane.rotated:
+        return Text("the rotated components")
+    first, second = (component_name(plane.components, place) for place in plane.places)
+    return Text("the plane of {first} and {second}", first=first, second=second)
 
 
 def sphericity(analysis: Analysis) -> Text:
     test = adequacy.bartlett(analysis.sample)
-    numbers = Text("χ² = {chi2:.2f}, df = {df}, {p}", chi2=test.chi2, df=test.df, p=p_value(test.p))
-    if test.p < LEVEL:
-        verdict = Text(
-            "The variables are correlated beyond chance, so PCA has something to summarise ({test}).", test=numbers
-        )
-    else:
-        verdict = Text("Correlations this weak could be chance, so PCA has little to summarise ({test}).", test=numbers)
     pearson = analysis.settings.correlation == "polychoric"
-    return Joined(verdict, Text("The test uses Pearson's correlations.") if pearson else None)
+    return Joined(
+        Text("χ² = {chi2:.2f}, df = {df}, {p}.", chi2=test.chi2, df=test.df, p=p_value(test.p)),
+        sphericity_verdict(analysis),
+        Text("Bartlett's test is made on Pearson's correlations.") if pearson else None,
+    )
+
+
+def sphericity_verdict(analysis: Analysis) -> Text:
+    if not has_structure(analysis):
+        if adequacy.bartlett(analysis.sample).p >= LEVEL:
+            return Text("Correlations this weak could be chance, so PCA has little to summarise.")
+        return Text(
+            "The test is too easily passed when rows are few or gaps many: a stricter check finds that these "
+            "correlations could be chance."
+        )
+    # No correlation can exceed the first eigenvalue less one.
+    if analysis.sample.analysed.spectrum(standardised=True).eigenvalues[0] < 1 + SALIENT:
+        return Text("The correlations are more than chance, but all are weak, so PCA has little to summarise.")
+    return Text("The variables are correlated beyond chance, so PCA has something to summarise.")
+
+
+def kmo_grade(kmo: float) -> Text:
+    grades = {0.9: Text("excellent"), 0.8: Text("good"), 0.7: Text("fair"), 0.6: Text("modest"), 0.5: Text("poor")}
+    return next((word for least, word in grades.items() if round(kmo, 2) >= least), Text("too low"))
 
 
 def sampling_adequacy(analysis: Analysis) -> Text:
@@ -195,20 +257,12 @@ def sampling_adequacy(analysis: Analysis) -> Text:
     if np.isnan(found.overall):
         return Text("KMO is not defined, because no variable is correlated with another.")
     if len(variables) == 2:
-        return Text("With two variables KMO is always 0.5, so it says nothing.")
-    grades = (
-        (0.9, Text("excellent")),
-        (0.8, Text("good")),
-        (0.7, Text("fair")),
-        (0.6, Text("modest")),
-        (0.5, Text("poor")),
+        return KMO_OF_TWO
+    weak = [variables[at] for at in np.flatnonzero(found.by_variable < 0.495)]
+    return Joined(
+        Text("KMO is {kmo:.2f}, which is {grade}.", kmo=found.overall, grade=kmo_grade(found.overall)),
+        Text("It is below 0.5 for {names}.", names=listed(weak, 3, most=SHORT)) if weak else None,
     )
-    grade = next((word for least, word in grades if round(found.overall, 2) >= least), Text("too low"))
-    weak = [variables[at] for at in np.flatnonzero(found.by_variable < 0.5)]
-    below = (
-        Plural("{names} is below 0.5.", "{names} are below 0.5.", n=len(weak), names=Names(weak, 3)) if weak else None
-    )
-    return Joined(Text("KMO is {kmo:.2f}, which is {grade}.", kmo=found.overall, grade=grade), below)
 
 
 def dominant_variable(analysis: Analysis) -> Text | None:
@@ -218,19 +272,15 @@ def dominant_variable(analysis: Analysis) -> Text | None:
     share = variances[first] / variances.sum()
     if share < 0.6 or variances[first] < 4 * variances[second]:
         return None
-    name = analysis.sample.variables[first]
     opening = Text(
-        "{name} alone holds {percent:.1f}% of the total variance.", name=name, percent=min(100 * share, 99.9)
+        "One variable, {name}, holds {percent:.1f}% of the total variance.",
+        name=named(analysis.sample.variables[first]),
+        percent=min(100 * share, 99.9),
     )
     if analysis.fit.standardised:
-        return Joined(
-            opening,
-            Text("It would dominate a covariance analysis; the correlation matrix gives each variable equal weight."),
+        advice = Text(
+            "It would dominate a covariance analysis; the correlation matrix gives each variable equal weight."
         )
-    return Joined(
-        opening,
-        Text(
-            "The first component is little more than that variable. Unless the units are alike, use the correlation "
-            "matrix."
-        ),
-    )
+    else:
+        advice = Text("It dominates the first component. Unless the units are alike, use the correlation matrix.")
+    return Joined(opening, advice)

@@ -1,0 +1,39 @@
+"""The user's names, set into sentences."""
+
+import re
+from collections.abc import Sequence
+
+from ..analysis.components import Components, term
+from ..text import Joined, Label, Names, Text
+
+# How many characters of a name fit in a leading sentence or a title, and in a paragraph.
+SHORT, LONG = 36, 120
+# Up to three words, the first starting with a letter, with none of the marks that shape a sentence.
+_BARE = re.compile(r"[^\W\d][^\s,;:?!]*( (?!(and|y|e) )[^\s,;:?!]+){0,2}")
+
+
+def named(name: Label, most: int = SHORT, *, numbered: bool = False) -> Label:
+    """In quotation marks if it could be taken for part of the sentence. With `numbered`, a number needs none."""
+    if isinstance(name, Text):
+        return name
+    words = " ".join(str(name).split())
+    if (numbered and words.isdecimal()) or (len(words) <= most and _BARE.fullmatch(words)):
+        return words
+    if len(words) > most:
+        # The questions of a survey often begin alike, so the end is kept too.
+        start, end = words[: most // 2], words[-(most // 2) :]
+        words = f"{start.rpartition(' ')[0] or start}… {end.partition(' ')[2] or end}"
+    return Text("“{name}”", name=words)
+
+
+def listed(
+    names: Sequence[Label], count: int = 6, total: int | None = None, most: int = LONG, *, numbered: bool = False
+) -> Names:
+    shown = [named(name, most, numbered=numbered) for name in names[:count]]
+    return Names(shown, count, len(names) if total is None else total)
+
+
+def component_name(components: Components, place: int) -> Text:
+    """Such as "PC1 (size)": the user's name for a component follows its number, so it never starts a sentence."""
+    short, given = term(place + 1, rotated=place < components.rotated), components.names[place].arguments["shown"]
+    return Joined(short, f"({given})") if isinstance(given, str) else short
