@@ -53,7 +53,7 @@ def assign(dataset: Dataset, settings: Settings) -> Roles:
 
     taken = {*named, label, group, settings.response}
     reasons = {name: guess.reason for name, guess in dataset.guesses.items() if name in dataset.numeric}
-    empty = dict.fromkeys(_mostly_empty(dataset), Text("more than half of it is empty"))
+    empty = dict.fromkeys(_mostly_empty(dataset), Text("More than half of it is empty."))
     set_aside = {
         name: reason
         for name, reason in (empty | reasons).items()
@@ -92,8 +92,8 @@ def _notes(set_aside: Mapping[str, Text]) -> tuple[Note, ...]:
     return tuple(
         Note(
             Plural(
-                "{names} is not analysed: {reason}.",
-                "{names} are not analysed. For each one: {reason}.",
+                "{names} is not analysed. {reason}",
+                "{names} are not analysed, each for the same reason. {reason}",
                 n=len(names),
                 names=Names(names),
                 reason=set_aside[names[0]],

@@ -76,6 +76,9 @@ def choose(dataset: Dataset, settings: Settings, label: str | None) -> Chosen:
     if settings.only:
         column, *kept = settings.only
         levels = dataset.categories(column).levels.tolist()
+        if not kept:
+            text = Text("Say which values of “{name}” to keep, out of {values}.", name=column, values=Names(levels))
+            raise UserError(text, Remedy(Text("Use every group"), {"only": ()}))
         if unknown := sorted(set(kept) - set(levels)):
             text = Text("“{name}” has no value {value}.", name=column, value=Names(unknown))
             raise UserError(text, Remedy(Text("Use every group"), {"only": ()}))

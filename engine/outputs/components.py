@@ -35,7 +35,8 @@ def lead(analysis: Analysis, view: View) -> Text:
 
 def _variance_table(names: list[Term], first: Term, variances: Floats, percents: Floats) -> Table:
     columns = [first, *terms(percent=PERCENT, cumulative=CUMULATIVE)]
-    spec = even_format(variances[:12], 5)
+    # A negligible last component must not turn ordinary numbers into powers of ten.
+    spec = even_format(np.maximum(variances[:12], 1e-5 if variances[0] >= 0.1 else 0), 5)
     return Table(
         names, columns, np.column_stack([variances, percents, percents.cumsum()]), [spec, ".2f", ".2f"], COMPONENT
     )

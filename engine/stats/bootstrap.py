@@ -119,7 +119,7 @@ def _of_table(table: Floats, k: int, scale: bool) -> _Fit:
     mean, deviations = column_moments(table)
     deviations = _nonzero(deviations * varies(mean, deviations))
     ones = np.ones_like(mean)
-    spectrum = of_data(Centred(table, mean, deviations if scale else ones), len(table) - 1)
+    spectrum = of_data(Centred(table, mean, deviations if scale else ones), len(table) - 1, first=k + 1)
     found = min(k, int((spectrum.eigenvalues > 0).sum()))
     vectors = spectrum.vectors(found) if found else np.empty((len(mean), 0))
     return _Fit(spectrum.eigenvalues, vectors, ones if scale else deviations)

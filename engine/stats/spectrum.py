@@ -112,11 +112,13 @@ def column_means(values: Floats, sums: Floats | None = None) -> Floats:
     return mean
 
 
-def of_data(data: Centred, divisor: float, cross_product: Floats | None = None) -> Spectrum:
-    """The spectrum of ZᵀZ / divisor. Pass `data.cross_product()` if it is already known."""
+def of_data(
+    data: Centred, divisor: float, cross_product: Floats | None = None, *, first: int | None = None
+) -> Spectrum:
+    """The spectrum of ZᵀZ / divisor, or its `first` so many. Pass `data.cross_product()` if it is already known."""
     count = len(data.values)
     squares, basis = _descending(data.cross_product() if cross_product is None else cross_product)
-    most = min(count - 1, len(data.mean))
+    most = min(count - 1, len(data.mean), first or count)
     settled = 0
     while True:
         settled += int((squares[settled:] >= TRUSTED * squares[settled]).sum())

@@ -116,6 +116,7 @@ def test_the_summary_and_the_list(run, file):
         (["--prepare", "snv", "log"], "zero or negative"),
         (["--correlation", "polychoric"], "--correlation spearman"),
         (["--predict", "absent.csv"], "absent.csv"),
+        (["--only", "kind"], "g0, g1 and g2"),
         (["--colour"], "--colour"),
     ],
 )

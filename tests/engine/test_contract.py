@@ -42,8 +42,8 @@ def test_every_output_keeps_the_contract(name, options):
     analysis, view = analysis_of(name, options)
     check_words([*analysis.notes, analysis.problem])
     for output in CATALOGUE.values():
-        # Resampling a polychoric or Spearman matrix takes seconds.
-        if not output.slow or analysis.settings.correlation == "pearson":
+        # Most of the time goes on resampling, so it is tried once for each table.
+        if not (output.slow and len(options) > 2):
             content = check_output(output, analysis, view)
             assert content is None or not output.withheld(analysis), output.key
     if not analysis.problem:

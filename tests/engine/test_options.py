@@ -117,7 +117,9 @@ def test_a_mostly_empty_column_is_set_aside_until_it_is_included():
     frame = measurements()
     frame.loc[10:, "v6"] = np.nan
     result = analyze(frame)
-    assert (result.rows, len(result.variables)) == (30, 5) and "more than half" in result.notes[0]
+    assert (result.rows, len(result.variables)) == (30, 5) and result.notes == [
+        "v6 is not analysed. More than half of it is empty."
+    ]
     assert analyze(frame, include="v6").rows == 10
 
 
@@ -180,3 +182,8 @@ def test_imputing_places_a_new_row_with_a_gap_better_than_the_mean_does():
         result = analyze(frame, missing=missing, components=2, predict=frame.assign(v1=np.nan, v2=np.nan))
         errors[missing] = np.abs(result.table("predicted-scores").to_numpy() - result.table("scores"))[["PC1", "PC2"]]
     assert errors["impute"].mean().sum() < 0.7 * errors["mean"].mean().sum()
+
+
+def test_a_negligible_eigenvalue_leaves_the_others_in_plain_decimals():
+    frame = measurements()
+    assert analyze(frame.assign(near=frame.v1 + 1e-4 * frame.v2**2)).plain_table("eigenvalues").format(0) == ".6f"
