@@ -17,7 +17,7 @@ from .options import declared, option, switch, updated
 from .picture import PictureStyle
 from .problems import UserError
 from .project import Project, open_source, with_new_rows
-from .readers import ReadOptions, read, read_frame
+from .readers import ReadOptions, read_frame
 from .settings import Settings
 from .tables import Table, keys
 from .text import LANGUAGES, Joined, Locale, Text
@@ -161,10 +161,8 @@ def analyze(data: "pd.DataFrame | str | os.PathLike[str]", **options: object) ->
         index = index if index is not None and len(index) == project.dataset.row_count else None
     project = project.with_options(options)
     inputs = [Path(run.predict).absolute()] if isinstance(run.predict, str | os.PathLike) else []
-    if inputs and stored and reading != ReadOptions():
-        project = replace(project, new_rows=read(inputs[0], reading))
-    elif inputs:
-        project = with_new_rows(project, inputs[0])
+    if inputs:
+        project = with_new_rows(project, inputs[0], reading if stored and reading != ReadOptions() else None)
     elif run.predict is not None:
         new = read_frame(
             _as_frame(run.predict), ReadOptions(missing_codes=reading.missing_codes, transpose=reading.transpose)

@@ -115,7 +115,7 @@ def _stored(group: object) -> dict[str, object]:
 def _stored_origin(origin: Origin, project: Path) -> dict[str, object]:
     source = origin.source
     where = {"pasted": source.text} if isinstance(source, Pasted) else {"path": _way_to(source, project)}
-    return {**where, "options": _stored(origin.options)}
+    return {**where, "options": _stored(origin.options), "renamed": dict(origin.renamed), "added": origin.added}
 
 
 def _way_to(source: Path, project: Path) -> str:
@@ -132,9 +132,16 @@ def _origin(stored: Any, project: Path) -> Origin:
     options = updated(ReadOptions(), stored["options"])
     if type(sheet := stored["options"].get("sheet")) is int:
         options = replace(options, sheet=sheet)
-    if "pasted" in stored:
-        return Origin(Pasted(checked(stored["pasted"], str)), options)
-    way = checked(stored["path"], str)
+    source = (
+        Pasted(checked(stored["pasted"], str))
+        if "pasted" in stored
+        else _followed(checked(stored["path"], str), project)
+    )
+    renamed = {name: checked(earlier, str) for name, earlier in stored["renamed"].items()}
+    return Origin(source, options, renamed, tuple(checked(name, str) for name in stored["added"]))
+
+
+def _followed(way: str, project: Path) -> Path:
     if "\0" in way:
         raise ValueError(way)
     folder = project.resolve().parent
@@ -142,4 +149,4 @@ def _origin(stored: Any, project: Path) -> Origin:
     # Merely looking at a path on a server would make Windows log in to that server.
     if source.drive.startswith("\\\\") and source.drive != folder.drive:
         source = folder / source.name
-    return Origin(Path(os.path.normpath(source)), options)
+    return Path(os.path.normpath(source))

@@ -13,6 +13,8 @@ from ..text import Joined, Label, Locale, Text
 from .document import PADDING, TEXT_WIDTH, printable
 
 MOST_LINES = 40
+# A square table with no more than these keeps the names above its columns.
+FEW_COLUMNS = 6
 _MOST_COLUMNS, _LONGEST_NAME = 16, 80
 _SIZES = (9.0, 8.0)
 # In ems: where a column of words wraps, and where a long word in a heading breaks.
@@ -32,7 +34,7 @@ class Cut(NamedTuple):
 def cut(table: Table, locale: Locale, most_rows: int = MOST_LINES, weights: Floats | None = None) -> Cut:
     """Where rows must go, those with the greatest `weights` stay, or else the first."""
     height, width = table.shape
-    square = table.rows is table.columns and width > 6
+    square = table.rows is table.columns and width > FEW_COLUMNS
     ranked = np.arange(height) if table.order is None else table.order
     if weights is not None and height > most_rows:
         ranked = strongest(weights, most_rows)
@@ -98,6 +100,8 @@ def _spread(least: Floats, ample: Floats) -> list[float]:
 
 def _omitted(rows: int, columns: int, table: Table, by_weight: bool) -> Text:
     height, width = table.shape
+    if table.rows is table.columns and rows == columns < width:
+        return Text("Only the first {shown} of {count} variables are shown.", shown=rows, count=height)
     of_rows = (
         Text("Only the {shown} rows with the largest values are shown, of {count}.", shown=rows, count=height)
         if by_weight

@@ -10,6 +10,7 @@ REMARKS = {
     "matrix": Text("The file is a correlation or covariance matrix, so there are no scores."),
     "complete": Text("Only complete rows are analysed."),
     "blank": Text("Rows with no values at all are not analysed."),
+    "no_savgol": Text("Base R has no counterpart of this filter, so it is written out."),
     "constant": Text("Constant variables are set aside."),
     "mean": Text("Gaps are filled with their variable's mean."),
     "impute": Text("Gaps are filled by regularised iterative PCA, run until it settles."),
@@ -24,8 +25,13 @@ REMARKS = {
     "signs": Text("A component's sign is arbitrary. This is Eigenscope's rule for it."),
     "rotation": Text("The rotation, run to convergence. The components are then sorted by their variance."),
     "no_rotation": Text("scikit-learn does not rotate principal components, so this does it by gradient projection."),
+    "nudge": Text(
+        "Two variables can balance so that no turn is tried, so this starts a little way round. Components of equal "
+        "variance may come in either order."
+    ),
     "flips": Text("The components whose sign you reversed."),
     "others": Text("Supplementary and new rows are projected, and do not shape the components."),
+    "fill_others": Text("Filling their gaps from the fitted components has no counterpart, so it is written out."),
     "no_others": Text(
         "Supplementary and new rows are not projected here: placing them among the ranks has no counterpart."
     ),

@@ -9,18 +9,18 @@ import numpy as np
 from .. import progress
 from ..about import VERSION
 from ..analysis import Analysis
-from ..arrays import Floats
+from ..arrays import Floats, Ints, Objects
 from ..outputs import CATALOGUE, Content
 from ..outputs.account import account
 from ..problems import UserError
 from ..tables import Table
 from ..text import Joined, Label, Locale, Plural, Text
 from ..view import SECTIONS, View
-from .cutting import MOST_LINES, cut
+from .cutting import FEW_COLUMNS, MOST_LINES, cut
 from .document import Block, Caption, Document, Grid, Heading, Paragraph, Picture, printable
-from .sections import CONTENTS, applicable, full_title, ticked
+from .sections import CONTENTS, OPENINGS, applicable, full_title, ticked
 
-_WIDTHS = {"circle": 11.5, "scree": 12.0, "individuals": 13.5, "biplot": 14.5, "geometry": 12.0}
+_WIDTHS = {"circle": 11.0, "scree": 12.0, "individuals": 12.5, "biplot": 14.5, "geometry": 12.0}
 _USUAL_WIDTH = 14.0
 # Their help speaks of colours that a printed table does not have.
 _WITHOUT_HELP = ("correlation",)
@@ -44,6 +44,19 @@ def compose(analysis: Analysis, view: View, locale: Locale) -> Document:
     return Document(composer.say(title), composer.say(subtitle), blocks, locale)
 
 
+def _lower_triangle(table: Table, locale: Locale) -> Table:
+    """Correlations as APA prints them, with no zero before the mark. More of them fit on a page that way."""
+
+    def cells(rows: Ints, columns: Ints) -> Objects:
+        shown = [
+            [table.shown(cell, table.format(0), locale).replace("0" + locale.decimal, locale.decimal) for cell in line]
+            for line in table.block(rows, columns).tolist()
+        ]
+        return np.where(rows[:, None] > columns, np.array(shown, object), np.where(rows[:, None] == columns, "—", ""))
+
+    return replace(table, cells=cells)
+
+
 class _Composer:
     def __init__(self, analysis: Analysis, view: View, locale: Locale) -> None:
         self._analysis, self._locale = analysis, locale
@@ -56,13 +69,13 @@ class _Composer:
         return printable(self._locale.text(label))
 
     def section(self, section: str) -> Iterator[Block]:
-        if section in ("reading", "methods"):
-            yield from self._account(methods=section == "methods")
+        if section in OPENINGS or section == "reading":
+            yield from self._account(section)
+        if section == "data":
+            yield from self._paragraphs(Joined(*self._what_was_left_out()))
         for key in CONTENTS[section]:
             if not CATALOGUE[key].withheld(self._analysis):
                 yield from self._output(key)
-            if key == "data-lead":
-                yield from self._paragraphs(Joined(*self._what_was_left_out()))
 
     def _what_was_left_out(self) -> Iterator[Text]:
         yield from (note.text for note in self._analysis.notes)
@@ -73,11 +86,14 @@ class _Composer:
                 n=count,
             )
 
-    def _account(self, methods: bool) -> Iterator[Block]:
+    def _account(self, section: str) -> Iterator[Block]:
         analysis, view = self._analysis, self._view
         for heading, words in analysis.remember("report account", view, lambda: account(analysis, view)).items():
-            if (heading.template == "Methods") == methods and (paragraphs := list(self._paragraphs(words))):
-                yield from [] if methods else [Heading(self.say(heading), 2)]
+            if heading.template == OPENINGS.get(section):
+                yield from self._paragraphs(words)
+            elif section == "reading" and heading.template != OPENINGS["methods"]:
+                paragraphs = list(self._paragraphs(words))
+                yield from [Heading(self.say(heading), 2)] if paragraphs else []
                 yield from paragraphs
 
     def _paragraphs(self, words: Text) -> Iterator[Paragraph]:
@@ -103,10 +119,10 @@ class _Composer:
             yield from self._paragraphs(Joined(full_title(key), error.text, separator=": "))
 
     def _grid(self, key: str, table: Table) -> Grid:
-        if key == "correlation" and self._view.decimals is None and len(table.rows) > 6:
-            table = table.with_decimals(2)
+        if key == "correlation" and len(table.rows) > FEW_COLUMNS:
+            table = _lower_triangle(table.with_decimals(self._view.decimals or 2), self._locale)
         # Far down a long table of rows or of components, there is nothing more to learn.
-        long = key in ("scores", "outliers", "eigenvalues", "projection") and len(table.rows) > 25
+        long = len(table.rows) > (25 if key in ("scores", "outliers", "eigenvalues", "projection") else 200)
         most = MOST_LINES if not long else max(_FEW_ROWS, min(self._analysis.kept + 1, MOST_LINES))
         lines, widths, numeric, points, omitted = cut(table, self._locale, most, self._weights(key, table))
         return Grid(self._caption(Text("Table"), key, table.note, omitted), lines, widths, numeric, points)

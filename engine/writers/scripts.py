@@ -83,6 +83,7 @@ def _facts(analysis: Analysis, locale: Locale) -> dict[str, object]:
         "gaps": gaps,
         "kept": analysis.kept,
         "rotation": settings.rotation if analysis.rotation else None,
+        "two": fit.width == 2,
         "flips": sorted({number for number in settings.flip if number <= analysis.kept}),
         "names": [locale.text(name) for name in shown.names[: analysis.kept]],
         "first": len(described) + 3,

@@ -5,13 +5,20 @@ from ..outputs import CATALOGUE
 from ..text import Text
 from ..view import SECTIONS, View
 
-# Keys of the catalogue. A section applies where any of its outputs is on offer.
+# The paragraph of the account that a section opens with, by its heading. "reading" has those that are left.
+OPENINGS = {
+    "data": "The data",
+    "adequacy": "Is PCA worthwhile?",
+    "components": "How many components",
+    "methods": "Methods",
+}
+# Keys of the catalogue. A section with no opening applies where any of these is on offer.
 CONTENTS: dict[str, tuple[str, ...]] = {
-    "data": ("data-lead", "summary", "spectra"),
-    "adequacy": ("adequacy-reading", "correlation"),
-    "components": ("components-lead", "eigenvalues", "scree"),
+    "data": ("summary", "spectra"),
+    "adequacy": ("correlation",),
+    "components": ("eigenvalues", "scree"),
     "retention": ("retention", "retention-scree"),
-    "variables": ("variables-lead", "loadings", "communalities", "circle", "loading-spectra"),
+    "variables": ("variables-lead", "loadings", "circle", "loading-spectra", "communalities"),
     "rotation": ("rotated-variances", "rotated-loadings", "rotated-structure", "component-correlations"),
     "reliability": ("reliability", "item-reliability"),
     "individuals": ("individuals-lead", "individuals", "category-scores"),
@@ -70,7 +77,7 @@ def applicable(analysis: Analysis) -> list[str]:
     return [
         section
         for section, keys in CONTENTS.items()
-        if not keys or not all(CATALOGUE[key].withheld(analysis) for key in keys)
+        if section in (*OPENINGS, "reading") or not all(CATALOGUE[key].withheld(analysis) for key in keys)
     ]
 
 
