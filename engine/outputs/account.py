@@ -104,14 +104,14 @@ def _standing_out(analysis: Analysis, view: View) -> list[Text | None]:
 
 def _pulling_row(analysis: Analysis, place: int) -> Text | None:
     squares = np.square(analysis.components.raw_scores[:, place])
-    row = squares.argmax(keepdims=True)
-    if squares[row][0] <= squares.sum() * max(PULLING_SHARE, PULLING_DEVIATIONS**2 / len(squares)):
+    row = int(squares.argmax())
+    if squares[row] <= squares.sum() * max(PULLING_SHARE, PULLING_DEVIATIONS**2 / len(squares)):
         return None
     return Text(
         "Row {row} alone supplies {percent:.0f}% of the variance of {name}: see whether that component survives "
         "without it.",
-        row=reading.rows_named(analysis, row),
-        percent=100 * squares[row][0] / squares.sum(),
+        row=reading.rows_named(analysis, np.array([row])),
+        percent=100 * squares[row] / squares.sum(),
         name=component_name(analysis.components, place),
     )
 

@@ -100,7 +100,9 @@ def _gaps(analysis: Analysis) -> Sentences:
         return []
     lost = len(analysis.chosen.active) - sample.count
     dropped = Plural(
-        "One observation with missing values was removed.", "{n} observations with missing values were removed.", n=lost
+        "Missing values led to the removal of one observation.",
+        "Missing values led to the removal of {n} observations.",
+        n=lost,
     )
     if sample.values is sample.measured or not (count := int(np.isnan(sample.measured).sum())):
         return [dropped if lost else Text("No analysed value was missing.")]
@@ -149,7 +151,10 @@ def _matrix(analysis: Analysis) -> Sentences:
         else Text("scores were not rescaled")
     )
     convention = Text(
-        "As in {software}, {divisors} and {scores}.", software=fit.convention.name, divisors=divisors, scores=scores
+        "Following the convention of {software}, {divisors} and {scores}.",
+        software=fit.convention.name,
+        divisors=divisors,
+        scores=scores,
     )
     smoothed = Text("The matrix had negative eigenvalues and was smoothed to remove them.")
     return [
@@ -228,7 +233,7 @@ def _extras(analysis: Analysis) -> Sentences:
     roles = analysis.roles
     extras = list(dict.fromkeys(filter(None, [*roles.quantities, *roles.categories, roles.group])))
     described = Text(
-        "The components were described with the help of {names}, which took no part in their extraction.",
+        "The components were compared with {names}, which took no part in their extraction.",
         names=listed(extras, 10),
     )
     regressed = Text(

@@ -1,5 +1,7 @@
 """The result in words, from fixed rules. Nothing here claims more than the numbers show."""
 
+import contextlib
+
 import numpy as np
 
 from ..analysis import Analysis, adequacy
@@ -11,7 +13,7 @@ from ..stats import noise, retention
 from ..text import Joined, Label, Names, Plural, Text
 from .plane import Plane, category_means, groups_of
 from .shapes import strongest, wavelengths
-from .wording import LONG, SHORT, component_name, listed, named
+from .wording import LONG, SHORT, component_name, listed, named, variable_name, variable_names
 
 LEVEL = 0.05
 # A variable is named for a component if its loading reaches this, and this share of the component's largest.
@@ -22,7 +24,7 @@ POOR = 0.3
 BRIEF = 72
 # These steps tie the values of a row together, which makes even noise singular.
 CLOSING_STEPS = {"clr", "row-sum", "snv"}
-KMO_OF_TWO = Text("With two variables KMO is always 0.5, so it says nothing.")
+KMO_OF_TWO = Text("With two variables KMO is always {half}, so it says nothing.", half=0.5)
 
 
 def p_value(p: float) -> Text:
@@ -39,13 +41,12 @@ def _beyond_chance(analysis: Analysis) -> bool:
     sample = analysis.rules.fit.sample
     moments = sample.analysed if sample.ranked else sample.plain
     n, p = moments.count, len(sample.variables)
-    if not (moments.pair_counts is not None and n < 5 * p):
-        # Correlations from different rows can shrink the determinant by themselves, unless the rows are many.
-        try:
+    # Correlations from different rows can shrink the determinant by themselves, unless the rows are many.
+    if moments.pair_counts is None or n >= 5 * p:
+        with contextlib.suppress(NotApplicable):
             test = adequacy.bartlett(sample)
             return max(test.p, noise.determinant_p_value(test.log_determinant, n, p)) < LEVEL
-        except NotApplicable:
-            pass
+
     eigenvalues = moments.spectrum(standardised=True).eigenvalues
     if CLOSING_STEPS & set(analysis.settings.prepare):
         return bool(eigenvalues[0] * (p - 1) / p > noise.largest_eigenvalue(n, p - 1))
@@ -54,7 +55,7 @@ def _beyond_chance(analysis: Analysis) -> bool:
 
 
 def no_structure() -> Text:
-    return Text("The correlations are no stronger than chance could make them, so there is no structure to interpret.")
+    return Text("The correlations could be mere chance, so there is no structure to interpret.")
 
 
 def meaning(analysis: Analysis, components: Components, place: int, most: int = 3) -> Text:
@@ -75,9 +76,12 @@ def meaning(analysis: Analysis, components: Components, place: int, most: int = 
     def side(sign: int) -> Names | None:
         count = int((sign * loadings >= max(SALIENT, SHARE_OF_LARGEST * sizes.max())).sum())
         shown = count if count == most + 1 and not brief else min(count, most)
-        names = [variables[at] for at in strongest(sign * loadings, shown)]
         total = shown if brief and count <= 4 * most else count
-        return listed(names, shown, total, SHORT if brief else LONG) if count else None
+        return (
+            variable_names(analysis, strongest(sign * loadings, shown), total, SHORT if brief else LONG)
+            if count
+            else None
+        )
 
     high, low = side(1), side(-1)
     if high and low:
@@ -101,6 +105,8 @@ def percent(share: float) -> float:
 
 def plane_share(plane: Plane) -> Text:
     first, second = (component_name(plane.components, place) for place in plane.places)
+    if plane.rotated and plane.analysis.rotation and plane.analysis.rotation.overlapping:
+        return Text("{first} and {second} overlap, so their shares cannot be added.", first=first, second=second)
     return Text(
         "{first} and {second} show {percent:.1f}% of the variance.",
         first=first,
@@ -168,13 +174,13 @@ def standing_out(analysis: Analysis, components: Components, place: int) -> Text
     if group and groups_of(analysis, group):
         groups, found = category_means(analysis, group, scores[:, None])
         if found.eta_p_values[0] < LEVEL and found.eta_squared[0] >= 0.1:
-            high, low = (groups.names[int(end(found.means[:, 0]))] for end in (np.nanargmax, np.nanargmin))
+            high, low = (str(groups.names[int(end(found.means[:, 0]))]) for end in (np.nanargmax, np.nanargmin))
             return Text(
-                "On {name}, group {high} is highest and group {low} lowest; {group} accounts for {percent:.0f}% of "
+                "On {name}, {high} averages highest and {low} lowest; {group} accounts for {percent:.0f}% of "
                 "its variance.",
                 name=name,
-                high=named(high, numbered=True),
-                low=named(low, numbered=True),
+                high=_group_name(high),
+                low=_group_name(low),
                 group=named(group),
                 percent=100 * found.eta_squared[0],
             )
@@ -194,6 +200,10 @@ def standing_out(analysis: Analysis, components: Components, place: int) -> Text
         ends -= 1
 
 
+def _group_name(level: str) -> Label:
+    return Text("group {number}", number=level) if level.isdecimal() else named(level)
+
+
 def rows_named(analysis: Analysis, places: Ints) -> Names:
     """The first few of these places among the rows that have scores."""
     labels = analysis.labels_of(analysis.sample.rows[places[:3]]).tolist()
@@ -210,7 +220,7 @@ def poorly_shown(plane: Plane) -> Text | None:
         "Less than {limit:.0f}% of the variance of {names} lies in {where}, so their arrows should not be interpreted.",
         n=len(poor),
         limit=100 * POOR,
-        names=listed([plane.analysis.sample.variables[at] for at in worst], total=len(poor)),
+        names=variable_names(plane.analysis, worst, len(poor), LONG),
         where=judged_in(plane),
     )
 
@@ -258,10 +268,12 @@ def sampling_adequacy(analysis: Analysis) -> Text:
         return Text("KMO is not defined, because no variable is correlated with another.")
     if len(variables) == 2:
         return KMO_OF_TWO
-    weak = [variables[at] for at in np.flatnonzero(found.by_variable < 0.495)]
+    weak = np.flatnonzero(found.by_variable < 0.495)
     return Joined(
         Text("KMO is {kmo:.2f}, which is {grade}.", kmo=found.overall, grade=kmo_grade(found.overall)),
-        Text("It is below 0.5 for {names}.", names=listed(weak, 3, most=SHORT)) if weak else None,
+        Text("It is below {half} for {names}.", half=0.5, names=variable_names(analysis, weak[:3], len(weak)))
+        if len(weak)
+        else None,
     )
 
 
@@ -274,7 +286,7 @@ def dominant_variable(analysis: Analysis) -> Text | None:
         return None
     opening = Text(
         "One variable, {name}, holds {percent:.1f}% of the total variance.",
-        name=named(analysis.sample.variables[first]),
+        name=variable_name(analysis, first),
         percent=min(100 * share, 99.9),
     )
     if analysis.fit.standardised:

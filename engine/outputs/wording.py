@@ -3,11 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from ..analysis import Analysis
 from ..analysis.components import Components, term
+from ..arrays import Ints
 from ..text import Joined, Label, Names, Text
 
 # How many characters of a name fit in a leading sentence or a title, and in a paragraph.
 SHORT, LONG = 36, 120
+NEIGHBOURS = 100
 # Up to three words, the first starting with a letter, with none of the marks that shape a sentence.
 _BARE = re.compile(r"[^\W\d][^\s,;:?!]*( (?!(and|y|e) )[^\s,;:?!]+){0,2}")
 
@@ -20,10 +23,30 @@ def named(name: Label, most: int = SHORT, *, numbered: bool = False) -> Label:
     if (numbered and words.isdecimal()) or (len(words) <= most and _BARE.fullmatch(words)):
         return words
     if len(words) > most:
-        # The questions of a survey often begin alike, so the end is kept too.
         start, end = words[: most // 2], words[-(most // 2) :]
         words = f"{start.rpartition(' ')[0] or start}… {end.partition(' ')[2] or end}"
     return Text("“{name}”", name=words)
+
+
+def distinctive(names: Sequence[str], place: int, most: int = SHORT) -> str:
+    """The questions of a survey often begin alike. One that is too long loses the words that a neighbour shares."""
+    name = names[place]
+    if len(name) <= most:
+        return name
+    nearby = names[max(place - NEIGHBOURS, 0) : place + NEIGHBOURS]
+    starts = [space.end() for space in re.finditer(" ", name)]
+    cut = max(
+        (at for at in starts if any(other != name and other.startswith(name[:at]) for other in nearby)), default=0
+    )
+    return f"…{name[cut:]}" if cut > most // 3 else name
+
+
+def variable_name(analysis: Analysis, place: int, most: int = SHORT) -> Label:
+    return named(distinctive(analysis.sample.variables, place, most), most)
+
+
+def variable_names(analysis: Analysis, places: Ints, total: int, most: int = SHORT) -> Names:
+    return Names([variable_name(analysis, place, most) for place in places.tolist()], total=total)
 
 
 def listed(

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..arrays import Floats, Ints
-from ..outputs.wording import named
+from ..outputs.wording import distinctive, named, variable_name
 from ..tables import Table
 from ..text import Label, Text, key_of
 from ..view import View
@@ -54,10 +54,10 @@ class Cell:
         return named(self.row_name, numbered=True)
 
     def variable(self, place: int) -> Label:
-        return named(self.analysis.sample.variables[place])
+        return variable_name(self.analysis, place)
 
     def over_variables(self, terms: Floats, written: Callable[[int], Node]) -> Node:
-        return long_sum(terms, written, self.analysis.sample.variables.__getitem__)
+        return long_sum(terms, written, lambda at: distinctive(self.analysis.sample.variables, at))
 
     def over_components(self, terms: Floats, written: Callable[[int], Node]) -> Node:
         return long_sum(terms, written, self.analysis.principal.names.__getitem__)

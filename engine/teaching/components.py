@@ -10,7 +10,7 @@ from ..outputs.plane import Plane
 from ..stats.rotation import OBLIQUE
 from ..text import Label, Plural, Text
 from .cell import HUNDRED, ONE, Cell, Explanation, products, sigma, squares
-from .expression import Equation, Root, Symbol, Value, long_sum
+from .expression import Equation, Node, Root, Symbol, Value, long_sum
 
 LAMBDA, U, LOADING = Symbol("λ", "k"), Symbol("u", "jk"), Symbol("l", "jk")
 TOTAL = sigma("j", Symbol("s", "j").squared)
@@ -53,9 +53,13 @@ def rotated_variance(cell: Cell) -> Explanation:
     shown, k = cell.analysis.components, cell.row
     if cell.column_key != "variance":
         return _share(cell, shown.variances, "v")
-    pattern = Symbol("c*", "jk")
-    if cell.analysis.settings.rotation in OBLIQUE:
-        symbols, terms = pattern * Symbol("g", "jk"), products(shown.coordinates[:, k], shown.structure[:, k])
+    pattern, structure, rotation = Symbol("c*", "jk"), Symbol("g", "jk"), cell.analysis.rotation
+    symbols: Node
+    if rotation and rotation.overlapping:
+        symbols, terms = structure.squared, squares(shown.structure[:, k])
+        meaning = Text("The squared structure g, added up: all that this component would explain on its own.")
+    elif cell.analysis.settings.rotation in OBLIQUE:
+        symbols, terms = pattern * structure, products(shown.coordinates[:, k], shown.structure[:, k])
         meaning = Text("Pattern c* times structure g, so that what correlated components share is counted only once.")
     else:
         symbols, terms = pattern.squared, squares(shown.coordinates[:, k])
@@ -93,7 +97,7 @@ def eigenvector(cell: Cell) -> Explanation:
     vector, product = shown.weights[:, k], _stretched(fit)
     letter = product.letter[1]
     terms = cell.over_variables(*products(_matrix_rows(fit, np.array([j]))[0], vector))
-    symbols = sigma("l", Symbol(letter.lower(), "jl") * Symbol("u", "lk"))
+    symbols = sigma("m", Symbol(letter.lower(), "jm") * Symbol("u", "mk"))
     stretched = Equation(product, symbols, terms, small=shown.variances[k] / 100)
     equations = [
         Equation(U, product / LAMBDA, Value(stretched.result) / shown.variances[k]),

@@ -150,7 +150,8 @@ class Root(Wrapper):
         return math.sqrt(self.body.evaluate(digits))
 
     def plain(self, locale: Locale, digits: int) -> str:
-        return f"√{_one_piece(self.body).plain(locale, digits)}"
+        body = Bracket(self.body) if isinstance(self.body, Square) else _one_piece(self.body)
+        return f"√{body.plain(locale, digits)}"
 
 
 @dataclass(frozen=True)
@@ -241,10 +242,12 @@ class Equation:
         return " = ".join([*sides, self.answer.plain(locale, FEWEST_DIGITS)])
 
 
-def long_sum(terms: Floats, written: Callable[[int], Node], caption: Callable[[int], Label]) -> Node:
+def long_sum(terms: Floats, written: Callable[[int], Node], caption: Callable[[int], Label] | None = None) -> Node:
     """The first of `terms` written out, then one number for all the others."""
     count = len(terms) if len(terms) <= FIRST_TERMS + 1 else FIRST_TERMS
-    shown: list[Node] = [Captioned(_addend(written(at)), caption(at)) for at in range(count)]
+    shown = [_addend(written(at)) for at in range(count)]
+    if caption:
+        shown = [Captioned(term, caption(at)) for at, term in enumerate(shown)]
     if count < len(terms):
         rest = float(terms[count:].sum())
         others = Captioned(Value(abs(rest)), Text("{n} more terms", n=len(terms) - count))

@@ -10,7 +10,7 @@ from ..analysis.pair import Pair
 from ..arrays import Floats
 from ..outputs import CATALOGUE, geometry, needs, reading
 from ..outputs.plane import Plane
-from ..outputs.wording import named
+from ..outputs.wording import variable_name
 from ..problems import NotApplicable
 from ..tables import Table
 from ..text import Label, Number, Text
@@ -83,7 +83,7 @@ class Scene:
         return int(np.abs(self.analysis.principal.loadings[:, 0]).round(12).argmax())
 
     def variable(self, place: int) -> Label:
-        return named(self.analysis.sample.variables[place])
+        return variable_name(self.analysis, place)
 
     def row(self, place: int) -> Label:
         require(not needs.scores(self.analysis))

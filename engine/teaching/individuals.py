@@ -86,6 +86,7 @@ def outlier(cell: Cell) -> Explanation:
     shown, found, (letter, values) = analysis.principal, analysis.outliers.fitted, _row(cell)
     vectors, variances = shown.weights[:, : analysis.kept], shown.variances[: analysis.kept]
     scores = values @ vectors
+    meaning: Text
     if key == "t2":
         terms = cell.over_components(scores**2 / variances, lambda at: Value(scores[at]).squared / variances[at])
         equation = Equation(Symbol("T").squared, sigma("k", T.squared / LAMBDA), terms)

@@ -74,8 +74,8 @@ def _sum_of_products(cell: Cell, both: Floats, ids: Ints) -> Equation:
     (x, y), (x_mean, y_mean), same = both, both.mean(axis=1), cell.row == cell.column
 
     def written(at: int) -> Node:
-        first = Value(x[at]) - x_mean
-        return first.squared if same else first * (Value(y[at]) - y_mean)
+        first = Value(x[at]) - float(x_mean)
+        return first.squared if same else first * (Value(y[at]) - float(y_mean))
 
     total = cell.over_rows((x - x_mean) * (y - y_mean), written, ids)
     symbols = sigma("i", (X - X_MEAN).squared if same else (X - X_MEAN) * (Y - Y_MEAN))
@@ -107,10 +107,10 @@ def covariance(cell: Cell) -> Explanation:
     fit, (first, second) = cell.analysis.fit, _places(cell)
     x, y, plain = cell.variable(first), cell.variable(second), fit.sample.plain
     if first == second:
-        title, name = Text("Variance of {x}", x=x), S_X.squared
+        title = Text("Variance of {x}", x=x)
         meaning = Text("Its square root, {s}, is a typical distance from the mean.", s=math.sqrt(cell.value))
     else:
-        title, name = Text("Covariance of {x} and {y}", x=x, y=y), S_XY
+        title = Text("Covariance of {x} and {y}", x=x, y=y)
         meaning = Text(
             "Its sign says whether the two rise together (+) or move apart (−); its size depends on the units."
         )
@@ -118,6 +118,7 @@ def covariance(cell: Cell) -> Explanation:
         return Explanation(title, (), Joined(_from_the_file(plain), meaning))
     both, ids = _columns(cell, first, second)
     products, count = _sum_of_products(cell, both, ids), len(ids)
+    name = S_X.squared if first == second else S_XY
     if plain.pair_counts is None:
         return Explanation(title, (_averaged(products, count, cell.divisor(count), name),), meaning)
     equation = _averaged(products, count, (Symbol("m") - 1, Value(count) - 1), name)
@@ -211,7 +212,7 @@ def bartlett(cell: Cell) -> Explanation:
         -((n - 1 - (Value(2) * width + 5) / 6) * log)
         for n, width, log in ((N, P, logarithm), (Value(moments.count), p, Value(test.log_determinant)))
     )
-    terms = long_sum(np.log(eigenvalues), lambda at: Applied(Value(eigenvalues[at]), "ln"), lambda at: "")
+    terms = long_sum(np.log(eigenvalues), lambda at: Applied(Value(eigenvalues[at]), "ln"))
     determinant = Equation(logarithm, sigma("k", Applied(Symbol("λ", "k"), "ln")), terms, small=1e-3)
     meaning = Text(
         "The determinant |R| of the correlation matrix is 1 for uncorrelated variables; the more they are correlated, "
@@ -235,7 +236,7 @@ def kmo(cell: Cell) -> Explanation:
     plain, rest = (
         Equation(
             Symbol(total),
-            sigma("j<l" if overall else "l≠j", Symbol(letter, "jl").squared),
+            sigma("j<m" if overall else "m≠j", Symbol(letter, "jm").squared),
             long_sum(*squares(matrix[first, second]), caption),
         )
         for total, letter, matrix in (("A", "r", sample.analysed.correlation(every, every)), ("B", "a", partial))

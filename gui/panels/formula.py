@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.teaching import expression as tree
@@ -97,8 +97,12 @@ class Typesetter:
             indent = name.width
         lines = [(line, name.width) for line in wrapped(formula, width - name.width)]
         lines += [(line, indent) for line in wrapped(worked, width - indent)]
-        boxes = [shrunk(row(line), max(width - x, 1)) for line, x in lines]
-        boxes = [placed((box, x, 0)) for box, (_, x) in zip(boxes, lines, strict=True)]
+        boxes = []
+        for line, x in lines:
+            # A line that carries on a sum stands in a little, where there is room.
+            whole = row(line)
+            inset = min(equals.width, max(width - x - whole.width, 0)) if line[0].seam else 0
+            boxes.append(placed((shrunk(whole, max(width - x, 1)), x + inset, 0)))
         return self.stacked([placed((name, 0, 0), (boxes[0], 0, 0)), *boxes[1:]], LINE_GAP)
 
     def stacked(self, lines: Sequence[Box], gap: float) -> Box:
@@ -155,6 +159,9 @@ class Typesetter:
 
     def text(self, words: str, slant: float = 0) -> Box:
         face = font(round(self.size), bold=self.bold)
+        if slant:
+            # An l with a tail, since a plain one would pass for a 1 or a slash.
+            face.setFeature(QFont.Tag("cv05"), 1)
 
         def paint(painter: QPainter) -> None:
             painter.setFont(face)
@@ -165,9 +172,8 @@ class Typesetter:
         return Box(QFontMetricsF(face).horizontalAdvance(words), ASCENT * self.size, DESCENT * self.size, paint)
 
     def letter(self, letter: str) -> Box:
-        """A quantity is slanted, and an abbreviation upright. A sans-serif l would pass for a 1."""
-        single = len(letter.rstrip("*")) == 1 and letter != "%"
-        return self.text(letter.replace("l", "ℓ"), SLANT if single else 0)
+        """A quantity is slanted, and an abbreviation upright."""
+        return self.text(letter, SLANT if len(letter) == 1 and letter != "%" else 0)
 
     def sign(self, sign: str, seam: int | None, room: float = 0.26) -> Box:
         space = Box(room * self.size)
@@ -186,21 +192,30 @@ class Typesetter:
         return self.stroke(path, colour)
 
     def symbol(self, node: tree.Symbol, above: str = "") -> Box:
-        letter = self.letter(node.letter)
+        plain, star, _ = node.letter.partition("*")
+        letter = self.letter(plain)
         if node.barred:
             y = _crisp(-0.72 * self.size)
             letter = placed(
                 (letter, 0, 0), (self.line((0.14 * self.size, y), (letter.width + 0.1 * self.size, y)), 0, 0)
             )
-        return self.scripts(letter, node.below, above)
+        return self.scripts(letter, node.below, star + above)
 
     def scripts(self, base: Box, below: str = "", above: str = "") -> Box:
         small = replace(self, size=SCRIPT * self.size)
         parts = [(base, 0.0, 0.0)]
         if below:
-            parts.append((small.text(below.replace("l", "ℓ")), base.width + 0.02 * self.size, round(0.26 * self.size)))
+            parts.append(
+                (small.text(below), base.width + 0.02 * self.size, round((0.36 if above else 0.26) * self.size))
+            )
         if above:
-            parts.append((small.text(above), base.width + 0.08 * self.size, round(0.38 * self.size - base.ascent)))
+            parts.append(
+                (
+                    small.text(above),
+                    base.width + 0.08 * self.size,
+                    round((0.32 if below else 0.38) * self.size - base.ascent),
+                )
+            )
         return placed(*parts)
 
     def applied(self, node: tree.Applied, power: str = "") -> list[Box]:
@@ -226,7 +241,8 @@ class Typesetter:
         inside = replace(self, depth=self.depth + 1).boxes(body)
         reach = max(box.ascent for box in inside) - AXIS * self.size
         if reach < self.size:
-            return [self.text("("), *inside, self.text(")")]
+            long = isinstance(body, tree.Sum) and isinstance(body.terms[0], tree.Captioned)
+            return [self.text("[ " if long else "("), *inside, self.text(" ]" if long else ")")]
 
         def curve(tips: float, belly: float) -> Box:
             path = QPainterPath(QPointF(tips * self.size, -AXIS * self.size - reach))
@@ -240,7 +256,7 @@ class Typesetter:
         top, bottom, wide = _crisp(-0.95 * em), _crisp(0.3 * em), 0.9 * em
         corners = (wide, top), (0, top), (0.52 * em, (top + bottom) / 2), (0, bottom), (wide, bottom)
         sign = self.line((wide, top + 0.2 * em), *corners, (wide, bottom - 0.2 * em))
-        below = replace(self, size=SCRIPT * em).text(index.replace("l", "ℓ"))
+        below = replace(self, size=SCRIPT * em).text(index)
         width = max(wide, below.width) + 0.2 * em
         lowered = round(bottom + below.ascent + 0.14 * em)
         return placed(
@@ -248,8 +264,6 @@ class Typesetter:
         )
 
     def captioned(self, body: Box, caption: str) -> Box:
-        if not caption:
-            return body
         small = replace(self, size=CAPTION * self.size, colour=self.theme.muted)
         room = max(body.width, 7 * self.size)
         metrics = QFontMetricsF(font(round(small.size)))

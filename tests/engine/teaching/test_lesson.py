@@ -54,7 +54,7 @@ def test_the_worked_example_has_the_numbers_of_the_course():
     texts, _ = played(example("worked-example"), ENGLISH)
     expected = [
         "0.696", "(−5.6; 0.9)", "254.4", "84.8%", "χ² = 4.97, df = 1, p = 0.026", "−5.176", "more than 80%",
-        "68.92 and 12.34", "0.7219", "−3.42", "0.927", "1.71%", "mean eigenvalue is 1.", "6, 9 and 8",
+        "68.92 and 12.34", "0.7219", "−3.42", "0.927", "1.71%", "above their mean, 1.", "6, 9 and 8",
     ]  # fmt: skip
     for text, words in zip(texts, expected, strict=True):
         assert words in text
