@@ -34,10 +34,12 @@ class Cut(NamedTuple):
 def cut(table: Table, locale: Locale, most_rows: int = MOST_LINES, weights: Floats | None = None) -> Cut:
     """Where rows must go, those with the greatest `weights` stay, or else the first."""
     height, width = table.shape
-    square = table.rows is table.columns and width > FEW_COLUMNS
+    square = table.rows is table.columns and (
+        width > FEW_COLUMNS or sum(len(locale.text(name)) for name in table.rows) > 70
+    )
     ranked = np.arange(height) if table.order is None else table.order
     if weights is not None and height > most_rows:
-        ranked = strongest(weights, most_rows)
+        ranked = ranked[np.isin(ranked, strongest(weights, most_rows))]
     rows, columns = ranked[: _MOST_COLUMNS if square else most_rows], np.arange(min(width, _MOST_COLUMNS))
     specs = [table.format(column) for column in columns.tolist()]
 
@@ -69,6 +71,8 @@ def cut(table: Table, locale: Locale, most_rows: int = MOST_LINES, weights: Floa
     ]
     # A second line of text in a row takes less room than a new row.
     lines = lines[: int((np.cumsum(0.25 + 0.75 * np.maximum(depths, 1)) <= MOST_LINES + 2).sum())]
+    if weights is not None and 1 < len(lines) <= len(rows):
+        return cut(table, locale, len(lines) - 1, weights)
     note = _omitted(len(lines) - 1, count - 1, table, by_weight=weights is not None and height > most_rows)
     return Cut(lines, widths, numeric[:count], points, note)
 
@@ -91,10 +95,12 @@ def _room(column: tuple[str, ...], numeric: bool) -> tuple[float, float]:
 
 
 def _spread(least: Floats, ample: Floats) -> list[float]:
-    """Spare room first undoes wrapping. A table then spans the page, unless its columns would drift apart."""
+    """Spare room parts the columns, then undoes wrapping. A table spans the page, unless they would drift apart."""
+    air = min((TEXT_WIDTH - least.sum()) / len(least), 0.25)
+    least, ample = least + air, ample + air
     spare, wanted = TEXT_WIDTH - least.sum(), (ample - least).sum()
     widths = least + (ample - least) * (min(spare / wanted, 1) if wanted else 0)
-    widths += min((TEXT_WIDTH - widths.sum()) / len(widths), 2.2)
+    widths += min((TEXT_WIDTH - widths.sum()) / len(widths), 2.0)
     return [float(width) for width in widths]
 
 

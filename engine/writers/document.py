@@ -57,7 +57,9 @@ class Picture:
     width: float
 
     def styled(self, style: PictureStyle) -> PictureStyle:
-        return replace(style, width=self.width, height=None, title=None)
+        # Panels one above another would otherwise be taller than the page.
+        height = self.width if isinstance(self.figure, Panels) else None
+        return replace(style, width=self.width, height=height, title=None)
 
 
 Block = Heading | Paragraph | Grid | Picture

@@ -22,8 +22,8 @@ from .sections import CONTENTS, OPENINGS, applicable, full_title, ticked
 
 _WIDTHS = {"circle": 11.0, "scree": 12.0, "individuals": 12.5, "biplot": 14.5, "geometry": 12.0}
 _USUAL_WIDTH = 14.0
-# Their help speaks of colours that a printed table does not have.
-_WITHOUT_HELP = ("correlation",)
+# In place of help that speaks of the colours on screen, or gives advice that has no place in a finished report.
+_NOTES = {"correlation": None, "loadings": Text("The correlation of each variable with each component.")}
 _BY_COMPONENT = ("loadings", "rotated-loadings", "rotated-structure", "eigenvectors", "variable-cos2")
 _FEW_ROWS = 15
 
@@ -133,12 +133,13 @@ class _Composer:
             return None
         count = 2 if key == "outliers" else min(self._analysis.kept, table.shape[1])
         sizes = np.abs(table.block(np.arange(len(table.rows)), np.arange(count)).astype(float))
-        weights: Floats = (sizes / (np.maximum(sizes.mean(axis=0), 1e-300) if key == "outliers" else 1)).max(axis=1)
+        # By rank within each column, so that the first component does not take every place.
+        weights: Floats = sizes.argsort(axis=0).argsort(axis=0).max(axis=1).astype(float)
         return weights
 
     def _caption(self, kind: Text, key: str, *notes: Text | None) -> Caption:
         self._numbers[kind.template] += 1
-        explanation = None if key in _WITHOUT_HELP else CATALOGUE[key].help
+        explanation = _NOTES.get(key, CATALOGUE[key].help)
         note = " ".join(filter(None, (self.say(each) for each in (explanation, *notes) if each)))
         number = self._numbers[kind.template]
         return Caption(self.say(kind), number, self.say(full_title(key)), self.say(Text("Note.")), note)

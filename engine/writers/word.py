@@ -12,7 +12,7 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.oxml.xmlchemy import BaseOxmlElement
-from docx.shared import Cm, Pt, RGBColor
+from docx.shared import Cm, Emu, Pt, RGBColor
 from docx.text.paragraph import Paragraph as WordParagraph
 
 from .. import progress
@@ -34,6 +34,8 @@ from .document import (
     Picture,
 )
 
+# In centimetres: a page holds this with a heading, a caption and a note.
+_TALLEST = 19
 # Size, colour, boldness, and the space before and after, in points.
 _STYLES = {
     "Normal": (10.5, INK, False, 0, 6),
@@ -68,6 +70,8 @@ def write_word(document: Document, path: Path, draw: Draw, style: PictureStyle) 
                 _caption(word, block.caption)
                 image = io.BytesIO(draw(block.figure, document.locale, "png", block.styled(style)))
                 shape = word.add_paragraph(style="Figure").add_run().add_picture(image, width=Cm(block.width))
+                if (excess := shape.height / Cm(_TALLEST)) > 1:
+                    shape.width, shape.height = Emu(int(shape.width / excess)), Cm(_TALLEST)
                 shape._inline.docPr.set("descr", block.caption.title)
                 _note(word, block.caption)
     word.save(str(path))
