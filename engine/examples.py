@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from .about import RESOURCES
+from .dataset import Dataset
 from .project import Project
 from .readers import ReadOptions, read
 from .text import Locale, Text
@@ -45,6 +48,18 @@ EXAMPLES = {
         Example("penguins", Text("Penguins"), Text("344 Antarctic penguins, with a few gaps"), "biplot"),
     )
 }
+
+
+def cloud(count: int, correlation: float, deviations: tuple[float, float], seed: int, locale: Locale) -> Project:
+    """Random points whose own correlation and deviations, not just those they were drawn from, are as asked."""
+    draws = np.random.default_rng(seed).standard_normal((count, 2))
+    white = np.linalg.qr(draws - draws.mean(axis=0))[0] * np.sqrt(count - 1)
+    values = white @ np.array([[1, correlation], [0, np.sqrt(1 - correlation**2)]]) * deviations
+    name = locale.text(Text("Cloud with r = {r}", r=correlation))
+    return Project(Dataset(name, ("x1", "x2"), values + 3 * np.array(deviations))).with_options(
+        {"matrix": "covariance"}
+    )
+
 
 # The examples' column names are ours, so unlike a user's they are translated.
 _COLUMNS = (

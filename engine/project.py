@@ -39,8 +39,10 @@ class Project:
         return replace(self, settings=updated(self.settings, options), view=updated(self.view, options))
 
 
-def with_new_rows(project: Project, source: Source) -> Project:
+def with_new_rows(project: Project, source: Source, options: ReadOptions | None = None) -> Project:
     """New samples are read on their own terms, except for what only the user could say about the first file."""
+    if options:
+        return replace(project, new_rows=read(source, options))
     first = project.origin.options if project.origin else ReadOptions()
     options = ReadOptions(missing_codes=first.missing_codes, transpose=first.transpose)
     try:

@@ -68,6 +68,14 @@ def step_name(spelling: str) -> Label:
     return STEPS[step.name]
 
 
+def step_numbers(spelling: str) -> list[int]:
+    """Those of a step, with its defaults filled in; none if they are not valid."""
+    try:
+        return [int(number) for number in str(Step.parse(spelling)).split(":")[1:]]
+    except ValueError:
+        return []
+
+
 def _names(help: Text) -> tuple[str, ...]:
     return option((), help, many=True, metavar="NAME")
 

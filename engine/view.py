@@ -11,11 +11,13 @@ from .text import Label, Text
 SCALES = {"centred": Text("Centred"), "standardised": Text("Standardised")}
 LAYERS = {
     "projections": Text("Projected points"),
-    "drop-lines": Text("Drop lines"),
+    "drop-lines": Text("Drop lines: perpendicular residuals"),
     "second-axis": Text("Second axis"),
     "ellipse": Text("Ellipse of the data"),
     "eigenvectors": Text("Eigenvectors"),
     "labels": Text("Row labels"),
+    "y-on-x": Text("Regression of y on x: vertical residuals"),
+    "x-on-y": Text("Regression of x on y: horizontal residuals"),
 }
 LABELS = {
     "auto": Text("Automatic labels"),

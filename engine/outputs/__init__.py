@@ -9,8 +9,10 @@ from . import (
     individuals,
     influence,
     matrices,
+    play,
     reconstruction,
     regression,
+    report,
     variable_bars,
     variables,
 )
@@ -30,8 +32,10 @@ __all__ = [
     "influence",
     "matrices",
     "of_kind",
+    "play",
     "reconstruction",
     "regression",
+    "report",
     "variable_bars",
     "variables",
 ]

@@ -17,7 +17,7 @@ from ..view import View
 from . import needs
 from .catalogue import Section
 from .plane import MOST_OUTLINED, groups_of
-from .shapes import ROW, along_variables, as_wavelengths, by_variable, curves, like_data, strongest, terms
+from .shapes import ROW, along_variables, as_wavelengths, by_variable, curves, like_data, spaced, strongest, terms
 
 page = Section("data")
 MOST_CURVES, MOST_VERTICES = 400, 400_000
@@ -240,7 +240,7 @@ def _profiles(analysis: Analysis, names: tuple[str, ...], values: Floats, places
 
 def _spaced_rows(analysis: Analysis) -> Ints:
     count, most = len(analysis.sample.rows), min(MOST_CURVES, MOST_VERTICES // len(analysis.roles.variables) + 5)
-    return np.unique(np.linspace(0, count - 1, min(count, most)).astype(np.intp))
+    return spaced(count, most)
 
 
 @page.figure(

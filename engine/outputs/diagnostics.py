@@ -113,9 +113,6 @@ def outlier_map(analysis: Analysis, view: View) -> Figure:
     marks = [
         *limits(fitted, Ink.SIGNAL, Text("95% limits")),
         Points(
-            x=fitted.t2, y=height, ids=Ids("row", ids), labels=labels, colour=groups_of(analysis, analysis.roles.group)
-        ),
-        Points(
             x=fitted.t2[named],
             y=height[named],
             ids=Ids("row", ids[named]),
@@ -123,8 +120,11 @@ def outlier_map(analysis: Analysis, view: View) -> Figure:
             labelled=True,
             priority=fitted.excess[named],
             ink=Ink.SIGNAL,
-            size=11.0,
+            size=13.0,
             hollow=True,
+        ),
+        Points(
+            x=fitted.t2, y=height, ids=Ids("row", ids), labels=labels, colour=groups_of(analysis, analysis.roles.group)
         ),
     ]
     note = None if has_q else NO_Q

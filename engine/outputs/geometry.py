@@ -16,7 +16,7 @@ from ..view import View
 from . import needs
 from .catalogue import Section
 from .plane import groups_of
-from .shapes import by_row, linear_sum, terms
+from .shapes import by_row, linear_sum, segments, spaced, terms
 
 page = Section("geometry")
 # The ellipse's size in deviations; it holds about two thirds of normal data.
@@ -101,12 +101,13 @@ def geometry(analysis: Analysis, view: View) -> Figure:
                 x=across[0] * reach, y=across[1] * reach, text=SECOND, towards=(across[0], across[1]), ink=Ink.SIGNAL
             )
         )
-    dropped = np.unique(np.linspace(0, len(two.x) - 1, min(len(two.x), MOST_DROP_LINES)).astype(np.intp))
+    dropped = spaced(len(two.x), MOST_DROP_LINES)
     starts = np.column_stack([two.x[dropped], two.y[dropped]])
     feet = np.outer(starts @ along, along)
     if "drop-lines" in shown:
-        x, y = np.stack([starts, feet, np.full_like(feet, np.nan)], axis=1).reshape(-1, 2).T
-        marks.append(Line(x=x, y=y, ink=Ink.FAINT, width=1.0 if len(dropped) <= 60 else 0.6))
+        marks.append(replace(segments(starts, feet), width=1.1 if len(dropped) <= 60 else 0.6))
+    for side, layer in enumerate(("y-on-x", "x-on-y")):
+        marks += _regression_marks(two, side, starts, reach) if layer in shown else []
     if "eigenvectors" in shown:
         tips = half_axes * np.where(half_axes.sum(axis=0) < -1e-9 * reach, -1, 1)
         marks.append(Arrows(x=tips[0], y=tips[1], ink=Ink.MUTED, labels=["u₁", "u₂"], labelled=True))
@@ -140,6 +141,15 @@ def geometry(analysis: Analysis, view: View) -> Figure:
 
 def _through_origin(tip: Floats) -> Line:
     return Line(x=np.array([-tip[0], tip[0]]), y=np.array([-tip[1], tip[1]]), ink=Ink.SIGNAL)
+
+
+def _regression_marks(two: Pair, given: int, points: Floats, reach: float) -> list[Mark]:
+    """The least-squares line for the other variable from the one at `given`, and the residuals that it minimises."""
+    direction, ink = two.covariance[given] / two.covariance[given, given], 2 + given
+    name = Text("{response} on {predictor}", response=two.names[1 - given], predictor=two.names[given])
+    residuals = segments(points, np.outer(points[:, given], direction))
+    line = _through_origin(direction * reach / np.hypot(*direction))
+    return [replace(residuals, ink=ink, width=0.9, dashed=True), replace(line, ink=ink, width=1.8, name=name)]
 
 
 def _angle_marks(angle: float, reach: float) -> list[Mark]:

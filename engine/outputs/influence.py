@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis import Analysis
-from ..figures import Figure, Ids, Ink, Line, Points
+from ..figures import Figure, Ids, Ink, Points
 from ..problems import NotApplicable
 from ..project import Project
 from ..tables import Table
@@ -17,6 +17,7 @@ from .plane import Plane
 from .shapes import (
     COMPONENT,
     noted,
+    segments,
     strongest,
     terms,
 )
@@ -66,10 +67,9 @@ def shift(analysis: Analysis, view: View) -> Figure:
     before = whole.components.scores[:, plane.places] * np.where(cosines[plane.places] < 0, -1, 1)
     stayed = np.isin(whole.sample.rows, analysis.sample.rows)
     moved = strongest(np.square(now - before[stayed]).sum(axis=1), MOST_TRAILS)
-    x, y = np.stack([before[stayed][moved], now[moved], np.full((len(moved), 2), np.nan)], axis=1).reshape(-1, 2).T
     gone = Ids("row", whole.sample.rows[~stayed])
     marks = [
-        Line(x=x, y=y, ink=Ink.MUTED, width=1.0),
+        replace(segments(before[stayed][moved], now[moved]), ink=Ink.MUTED),
         Points(
             x=now[:, 0].copy(),
             y=now[:, 1].copy(),

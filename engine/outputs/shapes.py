@@ -164,6 +164,17 @@ def curves(x: Floats, rows: Floats, ink: Ink | int, name: Label | None = None, w
     return Line(x=np.tile(np.append(x, np.nan), len(rows)), y=broken.ravel(), ink=ink, name=name, width=width)
 
 
+def segments(starts: Floats, ends: Floats) -> Line:
+    """A line from each of m × 2 points to its counterpart."""
+    x, y = np.stack([starts, ends, np.full_like(ends, np.nan)], axis=1).reshape(-1, 2).T
+    return Line(x=x, y=y, ink=Ink.FAINT, width=1.0)
+
+
+def spaced(count: int, most: int) -> Ints:
+    """All places, or `most` of them at even steps. Whatever is thinned so says that it is."""
+    return np.unique(np.linspace(0, count - 1, min(count, most)).astype(np.intp))
+
+
 def linear_sum(weights: Floats, names: Sequence[Label], spec: str = ".4f", most: int = 14) -> Text:
     """Such as 0.72·x1 − 0.69·x2. Of a long sum, the largest terms."""
     places = np.arange(len(weights)) if len(weights) <= most else strongest(np.abs(weights), most - 4)

@@ -1,0 +1,40 @@
+"""Setting rows aside and bringing them back."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from ..analysis import Analysis, rows
+from ..analysis.roles import assign
+from ..arrays import Bools, Ints
+from ..project import Project
+
+Fate = Literal["leave-out", "keep-only", "supplementary", "active"]
+
+
+def given_fate(project: Project, ids: Ints, fate: Fate) -> Project:
+    dataset, settings = project.dataset, project.settings
+    label = assign(dataset, settings).label
+    out, extra = (rows.find(dataset, label, each) for each in (settings.leave_out, settings.supplementary_rows))
+    back = rows.find(dataset, label, settings.bring_back)
+    if fate == "keep-only":
+        out[:] = True
+    out[ids], extra[ids] = fate == "leave-out", fate == "supplementary"
+    back[np.intersect1d(ids, dataset.total_rows).astype(np.intp)] = fate != "leave-out"
+
+    def numbers(mask: Bools) -> tuple[int, ...]:
+        return tuple((np.flatnonzero(mask) + 1).tolist())
+
+    return replace(
+        project,
+        settings=replace(
+            settings, leave_out=numbers(out), supplementary_rows=numbers(extra & ~out), bring_back=numbers(back)
+        ),
+    )
+
+
+def signed_like(project: Project, analysis: Analysis, earlier: Analysis) -> Project:
+    """Flipped where the sign rule has turned a component round, so that the picture holds still as rows come and go."""
+    turned = set((np.flatnonzero(analysis.likeness(earlier) < 0) + 1).tolist())
+    return project.with_options({"flip": sorted(turned.symmetric_difference(project.settings.flip))})

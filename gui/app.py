@@ -1,0 +1,65 @@
+"""Sets the application up, and runs its window."""
+
+import gc
+import logging
+import os
+import sys
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from engine.about import RESOURCES, VERSION
+
+from . import preferences
+from .window import Window
+
+
+def configure(application: QApplication) -> None:
+    application.setOrganizationName("Eigenscope")
+    application.setApplicationName("Eigenscope")
+    application.setApplicationVersion(VERSION)
+    application.setDesktopFileName("eigenscope")
+    application.setStyle("Fusion")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "eigenscope.svg")))
+    # The window takes the interpreter back from a busy worker after each call into Qt, so the wait must be short.
+    sys.setswitchinterval(0.0005)
+    # The collector runs in whichever thread trips it, and Qt objects may only die in the main one.
+    gc.freeze()
+    gc.disable()
+    collector = QTimer(application, interval=1000)
+    collector.timeout.connect(_collect)
+    collector.start()
+
+
+def run(application: QApplication, file: Path | None, language: str | None) -> int:
+    configure(application)
+    _start_log()
+    window = Window(language)
+    sys.excepthook = lambda kind, error, trace: window.session.report(error)
+    if file:
+        window.files.open_path(file)
+    window.show()
+    status = application.exec()
+    if window.session.worker.threads:
+        # A cancelled job may be deep in a library call, where it can be neither stopped nor safely torn down.
+        logging.shutdown()
+        os._exit(status)
+    return status
+
+
+def _collect() -> None:
+    young, middle, old = gc.get_count()
+    if young > 700:
+        gc.collect(2 if old > 5 else 1 if middle > 5 else 0)
+
+
+def _start_log() -> None:
+    try:
+        log = preferences.private_folder() / preferences.LOG
+        handler: logging.Handler = RotatingFileHandler(log, maxBytes=2**20, backupCount=1, encoding="utf-8")
+    except OSError:
+        handler = logging.StreamHandler()
+    logging.basicConfig(handlers=[handler], format=f"%(asctime)s Eigenscope {VERSION} %(levelname)s %(message)s")

@@ -1,0 +1,294 @@
+"""The only object with changing state: the history of Projects, the current Analysis and the selection."""
+
+import logging
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from engine.analysis import Analysis
+from engine.arrays import Ints
+from engine.editing.rows import signed_like
+from engine.problems import Note, Remedy, UserError
+from engine.project import Project
+from engine.text import Text
+
+from . import preferences
+from .worker import Job, Worker
+
+MOST_STEPS = 500
+
+
+def _nothing() -> Ints:
+    return np.empty(0, dtype=np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """Ids, in rising order."""
+
+    rows: Ints = field(default_factory=_nothing)
+    variables: Ints = field(default_factory=_nothing)
+
+    def of(self, kind: str) -> Ints:
+        return self.rows if kind == "row" else self.variables
+
+
+class Session(QObject):
+    # Other work took the place of what was open.
+    opened = Signal()
+    # The project is another one, or its analysis has arrived.
+    changed = Signal()
+    selected = Signal()
+    noticed = Signal()
+    # A Text that says that something has been done.
+    announced = Signal(object)
+    tool_changed = Signal()
+    page_wanted = Signal(str)
+    remedy_wanted = Signal(object)
+    # By its key in gui/actions.py.
+    action_wanted = Signal(str)
+    # What is on screen is other than it was: another page or tab, or a result that has arrived.
+    shown = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.worker = Worker(self)
+        self.selection = Selection()
+        # By topic: what the user should know besides the analysis's own notes, such as a file that did not open.
+        self.notices: dict[str, Note] = {}
+        self.page = "data"
+        self.tool: Literal["pan", "box", "lasso"] = "pan"
+        # The output whose menu was opened last, which is the one to export.
+        self.result_in_hand = ""
+        # The user's history, their step in it and their page, while a lesson has the window.
+        self._lent: tuple[list[Project], int, str] | None = None
+        # The table cell that was clicked last: the output's key, and the row and column in it.
+        self.chosen_cell: tuple[str, int, int] | None = None
+        self._history: list[Project] = []
+        self._step = -1
+        self._gesture: Hashable = None
+        self._latest: Analysis | None = None
+        # Fitted while its project was being prepared, so the next analysis can reuse it.
+        self._spare: Analysis | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._history)
+
+    @property
+    def project(self) -> Project:
+        return self._history[self._step]
+
+    @property
+    def is_lent(self) -> bool:
+        return self._lent is not None
+
+    @property
+    def own_project(self) -> Project | None:
+        """The user's work, even during a lesson."""
+        history, step = self._lent[:2] if self._lent else (self._history, self._step)
+        return history[step] if history else None
+
+    @property
+    def analysis(self) -> Analysis | None:
+        """That of the current project, or None while it is being computed. It is never a stale one."""
+        return self._latest if self._latest and self._latest.is_of(self.project) else None
+
+    @property
+    def fitted(self) -> Analysis | None:
+        """The analysis, if it has arrived and has a result."""
+        return analysis if (analysis := self.analysis) and not analysis.problem else None
+
+    @property
+    def can_undo(self) -> bool:
+        return self._step > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self._step < len(self._history) - 1
+
+    def open(self, project: Project | None, page: str = "data") -> None:
+        """Start afresh on this project, or on none."""
+        self._lent, self.page = None, page
+        self._begin([project] if project else [], 0 if project else -1)
+
+    def lend(self, project: Project) -> None:
+        """Show another project for a while. The user's work waits as it is, undo history and all."""
+        self._lent = self._lent or (self._history, self._step, self.page)
+        self._begin([project], 0)
+
+    def take_back(self) -> None:
+        if lent := self._lent:
+            self._lent, self.page = None, lent[2]
+            self._begin(*lent[:2])
+
+    def _begin(self, history: list[Project], step: int) -> None:
+        self._history, self._step = history, step
+        self._latest = self._spare = self._gesture = None
+        self.selection, self.chosen_cell = Selection(), None
+        for channel in ("analysis", "edit", "search"):
+            self.worker.drop(channel)
+        self.notices = {topic: note for topic, note in self.notices.items() if topic == "recovery"}
+        self.opened.emit()
+        self._follow()
+
+    def change(self, project: Project, gesture: Hashable = None) -> None:
+        """The one door for every change. Changes in a row with the same gesture, such as a drag, undo as one."""
+        if project == self.project:
+            return
+        if gesture is None or gesture != self._gesture:
+            self._step += 1
+        self._gesture = gesture
+        self.notices.pop("error", None)
+        self._history[self._step :] = [project]
+        if self._step > MOST_STEPS:
+            del self._history[0]
+            self._step -= 1
+        self._follow()
+
+    def set(self, gesture: Hashable = None, /, **options: object) -> None:
+        """Change settings or the view, by the names of their options."""
+        self.edit(lambda project: project.with_options(options), gesture)
+
+    def set_view(self, gesture: Hashable = None, /, **fields: object) -> None:
+        """Change the view's fields as they are, which unlike `set` can clear one to None."""
+        self.change(replace(self.project, view=replace(self.project.view, **fields)), gesture)  # type: ignore[arg-type]
+
+    def edit(self, change: Callable[[Project], Project], gesture: Hashable = None) -> None:
+        try:
+            self.change(change(self.project), gesture)
+        except UserError as error:
+            self.report(error)
+
+    def edit_slowly(
+        self, title: Text, change: Callable[[Project], Project], failed: Callable[[Exception], object] | None = None
+    ) -> None:
+        """Like `edit`, in the background. If the project changes meanwhile, the change is made on the newer one."""
+        before = self.project
+
+        def done(after: Project) -> None:
+            if self.project is before:
+                self.change(after)
+            elif self.project.dataset.is_laid_out_like(before.dataset):
+                self.edit_slowly(title, change, failed)
+
+        self.worker.run("edit", lambda: change(before), Job(title, done, failed or self.report))
+
+    def edit_rows(self, change: Callable[[Project], Project]) -> None:
+        """Like `edit_slowly`, for a change in which rows are analysed. The components keep their signs."""
+        earlier = self.fitted
+
+        def steadily(project: Project) -> Project:
+            project = change(project)
+            analysis = self._spare = Analysis(project, earlier).settle()
+            return signed_like(project, analysis, earlier) if earlier and not analysis.problem else project
+
+        self.edit_slowly(Text("Analysing…"), steadily)
+
+    def end_gesture(self) -> None:
+        self._gesture = None
+
+    def undo(self) -> None:
+        self._go(self._step - 1)
+
+    def redo(self) -> None:
+        self._go(self._step + 1)
+
+    def select(self, kind: str, ids: Ints, add: bool = False) -> None:
+        """With `add`, the ids join the selection, or leave it if they are all in it."""
+        chosen = np.zeros(self._count(kind), dtype=bool)
+        if add:
+            chosen[self.selection.of(kind)] = True
+        ids = ids[(ids >= 0) & (ids < len(chosen))]
+        chosen[ids] = not (add and chosen[ids].all())
+        kept = self.selection if add else Selection()
+        self.set_selection(replace(kept, **{"rows" if kind == "row" else "variables": np.flatnonzero(chosen)}))
+
+    def set_selection(self, selection: Selection) -> None:
+        self.selection = selection
+        self.selected.emit()
+
+    def stop_or_deselect(self) -> None:
+        if any(job.title for job in self.worker.jobs.values()):
+            self.worker.cancel()
+        else:
+            self.chosen_cell = None
+            self.set_selection(Selection())
+
+    def apply(self, remedy: Remedy) -> None:
+        self.remedy_wanted.emit(remedy)
+
+    def use_tool(self, tool: str) -> None:
+        self.tool = tool  # type: ignore[assignment]
+        self.tool_changed.emit()
+
+    def notify(self, topic: str, note: Note | None) -> None:
+        self.notices.pop(topic, None)
+        if note:
+            self.notices[topic] = note
+        self.noticed.emit()
+
+    def report(self, error: BaseException) -> None:
+        self.notify("error", described(error))
+
+    def _count(self, kind: str) -> int:
+        return self.project.dataset.row_count if kind == "row" else len(self.project.dataset.columns)
+
+    def _go(self, step: int) -> None:
+        if 0 <= step < len(self._history):
+            self._step, self._gesture = step, None
+            self._follow()
+
+    def _follow(self) -> None:
+        if self.analysis or not self.is_open:
+            self.worker.drop("analysis")
+        else:
+            if self._latest and not self._latest.dataset.is_laid_out_like(self.project.dataset):
+                self.selection, self.chosen_cell = Selection(), None
+                self.selected.emit()
+            analysis, self._spare = Analysis(self.project, self._spare or self._latest), None
+            job = Job(Text("Analysing…"), self._arrived, lambda error: self._failed(analysis, error), self._abandon)
+            self.worker.run("analysis", analysis.settle, job)
+        self.changed.emit()
+
+    def _arrived(self, analysis: Analysis) -> None:
+        self._latest = analysis
+        self.changed.emit()
+
+    def _failed(self, analysis: Analysis, error: Exception) -> None:
+        analysis.problem = described(error)
+        self._arrived(analysis)
+
+    def _abandon(self) -> None:
+        """After Cancel, go back to the settings whose result is known."""
+        latest = self._latest
+        known = [step for step, project in enumerate(self._history) if latest and latest.is_of(project)]
+        if known:
+            self._go(min(known, key=lambda step: abs(step - self._step)))
+        else:
+            retry = Remedy(Text("Try again"), {"action": "retry"})
+            stopped = UserError(Text("The analysis was cancelled."), retry)
+            self._failed(Analysis(self.project), stopped)
+
+    def retry(self) -> None:
+        self._latest = None
+        self._follow()
+
+
+def described(error: BaseException) -> Note:
+    """Any error in words. One that nobody expected is logged too."""
+    if isinstance(error, UserError):
+        return error.note
+    if isinstance(error, MemoryError):
+        return Note(Text("There is not enough free memory for this. Close other programs, or use fewer columns."))
+    logging.error("Unexpected error", exc_info=error)
+    return Note(
+        Text(
+            "Something unexpected went wrong ({cause}). Your work is still open. The details are in {log}.",
+            cause=f"{type(error).__name__}: {error}"[:200],
+            log=str(preferences.data_folder() / preferences.LOG),
+        )
+    )

@@ -1,0 +1,67 @@
+"""The window's middle while something is open: the list of pages, the page, and the settings."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QListWidget, QStackedLayout, QWidget
+
+from engine.outputs import CATALOGUE
+
+from . import pages
+from .appearance import font, px
+from .exports import Exports
+from .language import shown, tr
+from .pages.page import Page
+from .panels.problems import ProblemBar
+from .panels.settings import SettingsPanel
+from .session import Session
+from .widgets import column, framed, row, styled
+
+PAGES_WIDTH, SETTINGS_WIDTH = 164, 242
+# The lesson takes its room from the list of pages, so that the page itself is as wide as ever.
+LESSON_WIDTH = 44
+
+
+class Workspace(QWidget):
+    def __init__(self, session: Session, exports: Exports, lesson: QWidget | None, *, presenting: bool) -> None:
+        super().__init__()
+        self._session, self._exports = session, exports
+        self.pages: dict[str, Page] = {}
+        self.navigation = styled(QListWidget(), "pages")
+        self.navigation.setAccessibleName(tr("Pages"))
+        self.navigation.addItems([shown(title) for title in pages.TITLES.values()])
+        for place in range(len(pages.TITLES)):
+            self.navigation.item(place).setSizeHint(QSize(60, px(36)))
+        self.navigation.currentRowChanged.connect(lambda place: self.show_page(list(pages.TITLES)[place]))
+        self.problems, self.settings = ProblemBar(session), SettingsPanel(session)
+        self._stack = QStackedLayout()
+        left = framed(column(self.navigation, margins=(7, 12, 7, 0)), "left")
+        left.setFixedWidth(px(PAGES_WIDTH - LESSON_WIDTH + 8) if lesson or presenting else PAGES_WIDTH)
+        right = framed(
+            column(*[(lesson, 7)] if lesson else [], (self.settings, 3), spacing=0, margins=(1, 0, 0, 0)), "right"
+        )
+        right.setFixedWidth(px(SETTINGS_WIDTH + LESSON_WIDTH * bool(lesson)))
+        self.setLayout(row(left, (column(self.problems, (self._stack, 1), spacing=0), 1), right, spacing=0))
+        right.setVisible(bool(lesson) or not presenting)
+        session.page_wanted.connect(self.show_page)
+        self.show_page(session.page)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self._session.page]
+
+    def show_page(self, key: str) -> None:
+        """By the key of a page, or of an output, which is then brought to the front of a page that has it."""
+        output = "" if key in pages.TITLES else key
+        if output:
+            key = self._session.page if self.page.has(output) else CATALOGUE[output].page
+        if key not in self.pages:
+            self.pages[key] = pages.make(key, self._session, self._exports)
+            self._stack.addWidget(self.pages[key])
+        self._session.page = key
+        self.pages[key].bring_forward(output)
+        self._stack.setCurrentWidget(self.pages[key])
+        for place, each in enumerate(pages.TITLES):
+            self.navigation.item(place).setFont(font(bold=each == key))
+        self.navigation.blockSignals(True)
+        self.navigation.setCurrentRow(list(pages.TITLES).index(key))
+        self.navigation.blockSignals(False)
+        self.navigation.viewport().update()
