@@ -168,6 +168,9 @@ def analyze(data: "pd.DataFrame | str | os.PathLike[str]", **options: object) ->
             _as_frame(run.predict), ReadOptions(missing_codes=reading.missing_codes, transpose=reading.transpose)
         )
         project = replace(project, new_rows=new)
+    if stored and isinstance(data, str | os.PathLike) and Path(data).suffix.lower() != storage.SUFFIX:
+        # A project may be saved over itself, but an export may not take its place.
+        inputs.append(Path(data).absolute())
     result = Result(project, Locale(run.lang or "en", "," if run.decimal_comma else "."), index, inputs)
     _require_shown(result.analysis, updated(View(), options))
     return result

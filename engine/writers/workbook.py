@@ -24,6 +24,7 @@ from .sections import full_title
 
 # Excel's limits, less the headings.
 MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT, _LONGEST_NAME = 1_048_575, 16_383, 32_767, 31
+_ABOUT_WIDTH, _PRINTED_COLUMNS = 100, 16
 # More would take minutes to write and to open.
 MOST_CELLS = 10_000_000
 _PAGES = (
@@ -136,13 +137,14 @@ class _Book:
             add({"font_color": ACCENT, "underline": 1, "valign": "top"}),
         )
         sheet.set_column(0, 0, 38)
-        sheet.set_column(1, 1, 110)
+        sheet.set_column(1, 1, _ABOUT_WIDTH * 1.1)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
         sheet.freeze_panes(1, 0)
         for column, heading in enumerate((Text("Table"), Text("What it holds"))):
             self._text(sheet, 0, column, heading, self._heading)
         for row, (name, title, about) in enumerate(entries, 1):
+            _make_room(sheet, row, len(self._locale.text(about)) / _ABOUT_WIDTH)
             if name:
                 sheet.write_url(row, 0, "internal:'{}'!A1".format(name.replace("'", "''")), link, name)
             else:
@@ -150,6 +152,7 @@ class _Book:
             self._text(sheet, row, 1, about, wrapped)
         self._text(sheet, len(entries) + 2, 0, Text("The data"), wrapped)
         for row, note in enumerate(notes, len(entries) + 2):
+            _make_room(sheet, row, len(self._locale.text(note)) / _ABOUT_WIDTH)
             self._text(sheet, row, 1, note, wrapped)
 
     def add(self, table: Table, title: Label, row_names: bool = True) -> list[str]:
@@ -180,6 +183,10 @@ class _Book:
         formats = [self._format(spec) for spec in specs]
         sheet.freeze_panes(1, first)
         sheet.repeat_rows(0)
+        sheet.set_header("&A")
+        if len(columns) <= _PRINTED_COLUMNS:
+            sheet.fit_to_pages(1, 0)
+        _make_room(sheet, 0, max((len(say(table.columns[column])) for column in columns), default=0) / 22)
         if first:
             sheet.set_column(0, 0, _width([say(table.corner), *(say(table.rows[row]) for row in rows[:200])], 50))
             self._text(sheet, 0, 0, table.corner, self._heading)
@@ -235,6 +242,11 @@ class _Book:
                 {"num_format": "[<0.001]0.0E+00;0.000" if spec == "p" else code}
             )
         return self._formats[spec]
+
+
+def _make_room(sheet: Any, row: int, lines: float) -> None:
+    """Not every spreadsheet makes a row taller for its wrapped text."""
+    sheet.set_row(row, 15 * min(max(math.ceil(lines), 1), 8) + 1)
 
 
 def _width(texts: list[str], most: int) -> float:

@@ -99,9 +99,9 @@ def expected(result):
         wanted["correlations"] = table("component-correlations")
     if "scores" in tables:
         wanted["scores"] = table("scores")[:, :kept]
-    for key in {"supplementary-scores", "predicted-scores"} & set(tables):
-        if result.project.settings.correlation != "spearman":
-            wanted["other_scores"] = table(key)[:, :kept]
+    others = [table(key)[:, :kept] for key in ("supplementary-scores", "predicted-scores") if key in tables]
+    if others and result.project.settings.correlation != "spearman":
+        wanted["other_scores"] = np.vstack(others)
     if "regression-coefficients" in tables:
         wanted["coefficients"] = table("regression-coefficients")[:, :1]
     if "predictions" in tables:
@@ -122,6 +122,7 @@ def difference(result, found):
     worst = 0.0
     for name, ours in expected(result).items():
         theirs = np.array(found[name], float).reshape(len(found[name]), -1)
+        theirs = theirs[-len(ours) :] if name == "predictions" else theirs
         theirs = theirs[[0, 3]] if name == "adequacy" else theirs[: len(ours)] if name == "eigenvalues" else theirs
         ours, theirs = (values[~np.isnan(values).any(axis=1)] for values in (ours, theirs))
         assert len(ours) == len(theirs), name
