@@ -146,7 +146,7 @@ class _Book:
         for row, (name, title, about) in enumerate(entries, 1):
             _make_room(sheet, row, len(self._locale.text(about)) / _ABOUT_WIDTH)
             if name:
-                sheet.write_url(row, 0, "internal:'{}'!A1".format(name.replace("'", "''")), link, name)
+                sheet.write_url(row, 0, f"internal:'{name}'!A1", link, name)
             else:
                 self._text(sheet, row, 0, title, wrapped)
             self._text(sheet, row, 1, about, wrapped)
@@ -170,7 +170,10 @@ class _Book:
         return names
 
     def _sheet(self, title: Label) -> Any:
-        stem = re.sub(r"[][:*?/\\']|[^\0-\uffff]", " ", printable(self._locale.text(title))).strip() or "1"
+        stem = (
+            re.sub(r"[][:*?/\\]|[^\0-\uffff]", " ", printable(self._locale.text(title)).replace("'", "’")).strip()
+            or "1"
+        )
         name, copy = stem[:_LONGEST_NAME], 1
         while name.lower() in self._names:
             copy += 1
