@@ -1,7 +1,7 @@
 """A figure as plain data: axes and a few kinds of mark. One drawing of it serves the screen and every export."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Literal
 
@@ -9,6 +9,8 @@ from .arrays import Floats, Ints, Objects
 from .text import Label, Text
 
 Labels = Sequence[Label] | Objects | Ints
+# Labels that the user has placed: (kind, id) -> from the item to the label's centre, in ems, right and down.
+MovedLabels = Mapping[tuple[str, int], tuple[float, float]]
 
 
 class Ink(Enum):
@@ -166,8 +168,7 @@ class Figure:
     title: Label | None = None
     # Small print under the figure, such as what is not drawn.
     note: Text | None = None
-    # Labels that the user has placed: (kind, id) -> from the item to the label's centre, in ems, right and down.
-    moved_labels: Mapping[tuple[str, int], tuple[float, float]] = field(default_factory=dict)
+    moved_labels: MovedLabels = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,3 +177,20 @@ class Panels:
 
     figures: Sequence[Figure | None] = field(default_factory=tuple)
     columns: int = 2
+
+
+def kind_in_panel(kind: str, place: int) -> str:
+    """Two panels may name the same variable, so a label moved in one is filed under that panel's place."""
+    return f"{kind} {place}"
+
+
+def with_moved_labels(content: Figure | Panels, moved: MovedLabels) -> Figure | Panels:
+    if isinstance(content, Figure):
+        return replace(content, moved_labels={**content.moved_labels, **moved})
+
+    def panel(figure: Figure, place: int) -> Figure:
+        kinds = {kind_in_panel(kind, place): kind for kind in ("row", "variable")}
+        own = {(kinds[kind], number): offset for (kind, number), offset in moved.items() if kind in kinds}
+        return replace(figure, moved_labels={**figure.moved_labels, **own})
+
+    return replace(content, figures=[figure and panel(figure, place) for place, figure in enumerate(content.figures)])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis import Analysis
-from ..figures import Figure, Panels, Points, SecondScale
+from ..figures import Figure, Panels, SecondScale
 from ..problems import UserError
 from ..tables import Table
 from ..text import Joined, Text
@@ -74,7 +74,8 @@ def four_plots(analysis: Analysis, view: View) -> Panels:
     ):
         try:
             absent = build is biplot and needs.scores(analysis)
-            figures.append(None if absent else replace(build(analysis, view), title=title))
+            # The circle beside the biplot gives the arrows' sizes, so their second scale gives its room to the plane.
+            figures.append(None if absent else replace(build(analysis, view), title=title, second_scale=None))
         except UserError:
             # A plane may be missing, but without eigenvalues there is no result at all.
             if not figures:
@@ -101,7 +102,6 @@ def planes(analysis: Analysis, view: View) -> Panels:
     def small(axes: tuple[int, int]) -> Figure:
         plane = Plane(analysis, replace(view, axes=axes, labels="none"))
         marks = plane.row_marks(plane.components.score_scale[plane.places])
-        marks = [replace(mark, size=mark.size or 4.0) if isinstance(mark, Points) else mark for mark in marks]
         return Figure(plane.axis(0), plane.axis(1), marks, plane=True)
 
     grid = grid_axes(analysis)

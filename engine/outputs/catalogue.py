@@ -1,11 +1,11 @@
 """The list of every result. The window, the command line, the reports and one contract test all loop over it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from ..analysis import Analysis
-from ..figures import Figure, Panels
+from ..figures import Figure, Panels, with_moved_labels
 from ..problems import NotApplicable, UserError
 from ..tables import Table
 from ..text import Names, Text
@@ -46,8 +46,8 @@ class Output:
         for reason in filter(None, (need(analysis) for need in self.needs)):
             raise NotApplicable(reason)
         content = self.builder(analysis, view)
-        if isinstance(content, Figure) and self.key in view.moved_labels:
-            return replace(content, moved_labels=view.moved_labels[self.key])
+        if isinstance(content, Figure | Panels) and self.key in view.moved_labels:
+            return with_moved_labels(content, view.moved_labels[self.key])
         if isinstance(content, Table) and view.decimals is not None:
             return content.with_decimals(view.decimals)
         return content

@@ -23,6 +23,7 @@ from .shapes import COMPONENT, by_variable, linear_sum, noted, terms
 
 page = Section("components")
 MOST_IN_SCREE, MOST_PERCENT_BARS, MOST_EQUATIONS = 30, 10, 30
+MOST_PERCENTS_IN_SCREE = 5
 USUAL_PERCENT = "80%"
 PERCENT, CUMULATIVE = Text("% of variance"), Text("Cumulative %")
 
@@ -111,7 +112,10 @@ def _kaiser_line(average: float) -> Rule:
 )
 def scree(analysis: Analysis, view: View) -> Figure:
     fit = analysis.fit
-    return _scree(analysis, fit.eigenvalues, [_kaiser_line(fit.total / min(fit.count - 1, fit.width))])
+    first = fit.eigenvalues[: min(analysis.kept, MOST_PERCENTS_IN_SCREE)]
+    percents = [Joined(Number(percent, ".1f"), "%", separator="") for percent in fit.percents[: len(first)]]
+    shares = Points(x=np.arange(1.0, len(first) + 1), y=first, size=5.0, labels=percents, labelled=True, priority=first)
+    return _scree(analysis, fit.eigenvalues, [_kaiser_line(fit.total / min(fit.count - 1, fit.width)), shares])
 
 
 @page.figure(
@@ -193,13 +197,14 @@ def retention_scree(analysis: Analysis, view: View) -> Figure:
     rules, counts = analysis.rules, _verdicts(analysis)[0]
     eigenvalues = rules.fit.eigenvalues[: max(MOST_IN_SCREE, analysis.kept + 5)]
     marks: list[Mark] = []
-    for ink, (key, count) in enumerate(counts.items(), start=0):
+    for key, count in counts.items():
         name = Joined(reading.rule_name(key), ": ", count, separator="")
         if key == "kaiser":
             marks.append(replace(_kaiser_line(rules.rule(key).curve[0]), name=name))
         elif key in ("parallel", "broken-stick"):
             curve = rules.rule(key).curve[: len(eigenvalues)]
-            marks.append(Line(x=np.arange(1.0, len(curve) + 1), y=curve, ink=ink, dashed=key != "parallel", name=name))
+            ink, dashed = (2, False) if key == "parallel" else (1, True)
+            marks.append(Line(x=np.arange(1.0, len(curve) + 1), y=curve, ink=ink, dashed=dashed, name=name))
         else:
             last = slice(max(count - 1, 0), count)
             x = np.arange(1.0, len(eigenvalues) + 1)[last]

@@ -222,12 +222,14 @@ def gap_costs(analysis: Analysis, view: View) -> Table:
 def _profiles(analysis: Analysis, names: tuple[str, ...], values: Floats, places: Ints, title: Label | None) -> Figure:
     x, axis = along_variables(names, as_wavelengths(names))
     groups = groups_of(analysis, analysis.roles.group)
-    marks: list[Mark] = [curves(x, values, Ink.ACCENT)]
+    width = 1.0 if len(values) <= 30 else 0.4
+    marks: list[Mark] = [curves(x, values, Ink.ACCENT, width=width)]
     if groups and len(groups.names) <= MOST_OUTLINED:
         codes = groups.codes[places]
         named = {code: groups.names[code] if code >= 0 else None for code in np.unique(codes).tolist()}
         marks = [
-            curves(x, values[codes == code], Ink.FAINT if code < 0 else code, name) for code, name in named.items()
+            curves(x, values[codes == code], Ink.FAINT if code < 0 else code, name, width)
+            for code, name in named.items()
         ]
     count = len(analysis.sample.rows)
     note = (

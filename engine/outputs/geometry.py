@@ -145,7 +145,7 @@ def _through_origin(tip: Floats) -> Line:
 
 def _regression_marks(two: Pair, given: int, points: Floats, reach: float) -> list[Mark]:
     """The least-squares line for the other variable from the one at `given`, and the residuals that it minimises."""
-    direction, ink = two.covariance[given] / two.covariance[given, given], 2 + given
+    direction, ink = two.covariance[given] / two.covariance[given, given], (Ink.EXTRA, Ink.TEXT)[given]
     name = Text("{response} on {predictor}", response=two.names[1 - given], predictor=two.names[given])
     residuals = segments(points, np.outer(points[:, given], direction))
     line = _through_origin(direction * reach / np.hypot(*direction))
@@ -180,8 +180,8 @@ def variance_by_angle(analysis: Analysis, view: View) -> Figure:
     now, best = (turning.variances(two.covariance, np.array([angle])) for angle in (view.angle, two.best_angle))
     peak = Joined("λ₁ =", Number(best[0], even_format([two.total])))
     return Figure(
-        Axis(span=(0, 180), ticks=[(angle, f"{angle}°") for angle in range(0, 181, 45)]),
-        Axis(span=(0, 1.25 * best[0])),
+        Axis(Text("Angle"), (0, 180), ticks=[(angle, f"{angle}°") for angle in range(0, 181, 45)]),
+        Axis(Text("Variance"), (0, 1.25 * best[0])),
         [
             Line(x=angles, y=turning.variances(two.covariance, angles), width=2.2, handle="angle"),
             Points(x=np.array([two.best_angle]), y=best, hollow=True, size=9.0),

@@ -20,8 +20,9 @@ from .shapes import strongest
 MOST_GROUPS = 100
 MOST_OUTLINED = 12
 MOST_LABELLED_ROWS = 60
-# Up to the first number, every variable gets an arrow; beyond it, the second number of them do.
-ALL_ARROWS, STRONGEST_ARROWS = 50, 20
+# Up to the first number, every variable gets an arrow; beyond it, at most the second number of them do.
+ALL_ARROWS, STRONGEST_ARROWS = 50, 16
+DIRECTIONS = 24
 NOWHERE = np.empty(0)
 
 
@@ -150,8 +151,15 @@ class Plane:
     def arrow_marks(self, tips: Floats, *, quantities: Floats | None = None, rest: bool = False) -> list[Mark]:
         """`tips` is p × 2. With `rest`, variables that are too many for arrows are drawn as faint points."""
         analysis, view, count = self.analysis, self.view, len(tips)
-        most = view.top_variables or (count if count <= ALL_ARROWS else STRONGEST_ARROWS)
-        drawn = _filtered(self.variable_cos2, self.variable_contributions, view.least_cos2, most)
+        drawn = _filtered(self.variable_cos2, self.variable_contributions, view.least_cos2, view.top_variables)
+        thinned = Text("Arrows show the {shown} strongest of {count} variables.", shown=len(drawn), count=count)
+        if not view.top_variables and len(drawn) > ALL_ARROWS:
+            drawn = self._strongest_each_way(drawn)
+            thinned = Text(
+                "Arrows show {shown} of {count} variables, each the strongest in its direction.",
+                shown=len(drawn),
+                count=count,
+            )
         names, ids = np.array(analysis.sample.variables, dtype=object), analysis.variable_ids
         measures = {"cos2": self.variable_cos2, "contribution": self.variable_contributions}
         by = view.colour_variables_by
@@ -167,20 +175,27 @@ class Plane:
         )
         marks: list[Mark] = [arrows]
         if len(drawn) < count:
-            self._notes.append(
-                Text("Arrows show the {shown} strongest of {count} variables.", shown=len(drawn), count=count)
-            )
+            self._notes.append(thinned)
             if rest and count > ALL_ARROWS:
                 marks.insert(
                     0, Points(x=tips[:, 0].copy(), y=tips[:, 1].copy(), ink=Ink.FAINT, ids=ids, labels=names, size=3.0)
                 )
         if quantities is not None:
             extra = analysis.roles.quantities
-            style = replace(arrows, ink=Ink.EXTRA, dashed=True, name=Text("Supplementary"), priority=None, colour=None)
+            style = replace(
+                arrows, ink=Ink.EXTRA, dashed=True, name=Text("Supplementary variables"), priority=None, colour=None
+            )
             marks.append(
                 replace(style, x=quantities[:, 0], y=quantities[:, 1], ids=analysis.ids_of(extra), labels=extra)
             )
         return marks
+
+    def _strongest_each_way(self, places: Ints) -> Ints:
+        """The strongest of very many variables are nearly copies of each other, and would be drawn as one wedge."""
+        places = places[strongest(self.variable_contributions[places], len(places))]
+        x, y = self.components.coordinates[:, self.places][places].T
+        sectors = np.rint(np.arctan2(y, x) / (2 * np.pi) * DIRECTIONS) % DIRECTIONS
+        return np.sort(places[np.sort(np.unique(sectors, return_index=True)[1])[:STRONGEST_ARROWS]])
 
     @once
     def quantity_tips(self) -> Floats | None:
@@ -250,14 +265,15 @@ class Plane:
                         x=centre[:1],
                         y=centre[1:],
                         ink=code,
-                        size=13.0,
+                        size=11.0,
                         hollow=True,
                         labels=labels,
                         labelled=view.labels != "none",
                     )
                 )
         if ellipse != "none" and len(under) > view.hulls * len(present):
-            over.append(Line(x=NOWHERE, y=NOWHERE, ink=Ink.MUTED, filled=True, width=1.1, name=ELLIPSES[ellipse]))
+            name = Text("Ellipse: {meaning}", meaning=ELLIPSES[ellipse])
+            over.append(Line(x=NOWHERE, y=NOWHERE, ink=Ink.MUTED, filled=True, width=1.1, name=name))
         return under, over
 
     def _extra_rows(self, scale: Floats) -> list[Mark]:

@@ -262,9 +262,8 @@ def predicted_observed(analysis: Analysis, view: View) -> Figure:
         colour=groups and replace(groups, codes=groups.codes[places]),
     )
     titles = Text("{name}, observed", name=response.name), Text("{name}, predicted", name=response.name)
-    return Figure(
-        Axis(titles[0]), Axis(titles[1]), [Line(x=ends, y=ends, ink=Ink.MUTED, dashed=True, width=1.0), points]
-    )
+    diagonal = Line(x=ends, y=ends, ink=Ink.MUTED, dashed=True, width=1.0)
+    return Figure(Axis(titles[0]), Axis(titles[1]), [diagonal, points], plane=True)
 
 
 def _response_format(analysis: Analysis) -> str:

@@ -54,7 +54,7 @@ def circle(analysis: Analysis, view: View) -> Figure:
     plane, around = Plane(analysis, view), np.linspace(0, 2 * np.pi, 181)
     marks: list[Mark] = [Line(x=np.cos(around), y=np.sin(around), ink=Ink.FAINT, width=1.2)]
     marks += plane.arrow_marks(plane.components.loadings[:, plane.places], quantities=plane.quantity_tips, rest=True)
-    return Figure(plane.axis(0, (-1.12, 1.12)), plane.axis(1, (-1.12, 1.12)), marks, plane=True, note=plane.note)
+    return Figure(plane.axis(0, (-1, 1)), plane.axis(1, (-1, 1)), marks, plane=True, note=plane.note)
 
 
 def by_component_and_size(loadings: Floats) -> Ints:

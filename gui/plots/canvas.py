@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Hashable
-from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,13 +11,14 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
 from engine.figures import Arrows, Bars, Figure, Items, Panels
 
 from .frame import Limits
+from .grid import grid_of, lay_out
 from .heavy import Heavy
 from .labels import Habit
 from .look import EM, LINE, SMALL, Look, blank_image, faded, pen, smooth
 from .marks import Emphasis, bar_edges, draw_arrow
 from .memo import Memo
 from .picking import Hit
-from .plot import Plot, grid_of, lay_out
+from .plot import Plot
 
 _FIRST_SHOW_SECONDS = 0.02
 _STEP_SECONDS = 0.001
@@ -50,7 +50,7 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
         """Widget pixels in one unit of the drawing. Small panels get smaller type."""
         _, rows, columns = grid_of(self.figure)
         cell = min(self._size.width() / columns, self._size.height() / rows)
-        return self.magnification * (0.85 if rows * columns > 1 and cell < 260 * self.magnification else 1.0)
+        return self.magnification * (0.85 if rows * columns > 1 and cell < 300 * self.magnification else 1.0)
 
     @property
     def plots(self) -> dict[int, Plot]:
@@ -99,12 +99,6 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
         self.hover = None
         self.redraw(index)
 
-    def move_label(self, index: int, key: tuple[str, int], offset: tuple[float, float]) -> None:
-        figures, _, columns = grid_of(self.figure)
-        if (one := figures[index]) is not None:
-            figures[index] = moved = replace(one, moved_labels={**one.moved_labels, key: offset})
-            self.show_figure(moved if isinstance(self.figure, Figure) else Panels(figures, columns), steady=True)
-
     def redraw(self, index: int | None = None) -> None:
         self._images = {other: image for other, image in self._images.items() if index not in (None, other)}
         self.update()
@@ -116,7 +110,7 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
             self.look.ratio, self._images = ratio, {}
         for index, plot in self.plots.items():
             if index not in self._images:
-                image = blank_image(max(plot.rect.width(), 1), max(plot.rect.height(), 1), ratio)
+                image = blank_image(max(plot.bounds.width(), 1), max(plot.bounds.height(), 1), ratio)
                 image.fill(QColor(self.look.theme.page))
                 with QPainter(image) as painter:
                     smooth(painter).translate(-self._corner(plot))
@@ -133,7 +127,8 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
     def paint(self, painter: QPainter, *_: object) -> None:
         plots = self.drawn()
         painter.scale(self.unit, self.unit)
-        for index, plot in plots.items():
+        # The last plot's image may reach under the others, to hold the legend that they share.
+        for index, plot in reversed(plots.items()):
             painter.drawImage(self._corner(plot), self._images[index])
         smooth(painter)
         if self.outline is not None:
@@ -146,7 +141,7 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
             self._draw_card(painter, at, lines)
 
     def _corner(self, plot: Plot) -> QPointF:
-        return QPointF((plot.rect.topLeft() * self.look.ratio).toPoint()) / self.look.ratio
+        return QPointF((plot.bounds.topLeft() * self.look.ratio).toPoint()) / self.look.ratio
 
     def _pending(self) -> list[tuple[int, Heavy]]:
         drawn = [(index, plot.marks) for index, plot in self._plots.items() if plot.marks is not None]

@@ -74,7 +74,7 @@ class Crowding:
             case Rule():
                 line = rule_line(mark, frame)
                 x, y = np.array([line.x1(), line.x2()]), np.array([line.y1(), line.y2()])
-                self._strokes(x[:1], y[:1], x[1:], y[1:], 0.1)
+                self._strokes(x[:1], y[:1], x[1:], y[1:], 0.3)
             case Bars():
                 edges = np.column_stack(bar_edges(mark, frame, memo))
                 for left, top, right, bottom in self._cells(edges[np.isfinite(edges).all(1)]).tolist():

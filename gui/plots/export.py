@@ -3,25 +3,26 @@
 import re
 from dataclasses import replace
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from engine.figures import Bars, Figure, Panels
+from engine.figures import Figure, Ink, Mark, Panels, Points, Rule
 from engine.picture import CM_PER_INCH, PictureStyle
 from engine.problems import UserError
 from engine.text import Locale, Text
 from gui.theme import LIGHT
 
+from .grid import grid_of, lay_out, rows_of
 from .labels import Habit
 from .legend import entries
 from .look import EM, LINE, Look, one_line, smooth
 from .marks import Emphasis
 from .memo import Memo
-from .plot import grid_of, lay_out
 
 _MOST_PIXELS = 150_000_000
 _HEADING_SIZE = 14
+_NARROWEST_PANEL = 20 * EM
 # Ink on paper needs more contrast than light on a screen.
 _PAPER = replace(LIGHT, muted="#4d5563", faint="#9aa1ad")
 _GREY = replace(
@@ -49,7 +50,7 @@ def render(figure: Figure | Panels, locale: Locale, suffix: str, style: PictureS
 
 def picture_size(figure: Figure | Panels, locale: Locale, style: PictureStyle) -> QSizeF:
     """The width and height in centimetres."""
-    per_cm = _units_per_cm(style)
+    per_cm = _units_per_cm(figure, style)
     width = style.width * per_cm
     height = _suitable_height(figure, locale, style, width) if style.height is None else style.height * per_cm
     _, rows, columns = grid_of(figure)
@@ -65,10 +66,10 @@ def picture_size(figure: Figure | Panels, locale: Locale, style: PictureStyle) -
 
 def paint(figure: Figure | Panels, locale: Locale, painter: QPainter, rect: QRectF, style: PictureStyle) -> None:
     """Draw into `rect`, which is taken to be `style.width` wide: that sets the size of the text within it."""
-    per_cm = _units_per_cm(style)
+    per_cm = _units_per_cm(figure, style)
     scale = rect.width() / (style.width * per_cm)
     page = QRectF(0, 0, rect.width() / scale, rect.height() / scale)
-    look = _look(locale, style)
+    look = _look(figure, locale, style)
     painter.save()
     smooth(painter).translate(rect.topLeft())
     painter.scale(scale, scale)
@@ -85,17 +86,37 @@ def paint(figure: Figure | Panels, locale: Locale, painter: QPainter, rect: QRec
             size=_HEADING_SIZE,
             bold=True,
         )
-    for plot in lay_out(figure, look, Memo(), page.adjusted(0, len(heading) * (LINE + 5), 0, 0), {}).values():
+    for plot in lay_out(_at_rest(figure), look, Memo(), page.adjusted(0, len(heading) * (LINE + 5), 0, 0), {}).values():
         plot.draw(painter, Emphasis(), Habit({}, False))
     painter.restore()
 
 
-def _units_per_cm(style: PictureStyle) -> float:
-    return 72 / CM_PER_INCH * EM / style.font_size
+def _at_rest(figure: Figure | Panels) -> Figure | Panels:
+    """Nothing can be dragged on paper, so a line that invites it turns quiet and a grip is left out."""
+
+    def quiet(one: Figure) -> Figure:
+        marks: list[Mark] = [
+            replace(mark, ink=Ink.FAINT, handle=None) if isinstance(mark, Rule) and mark.handle else mark
+            for mark in one.marks
+            if not (isinstance(mark, Points) and mark.handle and mark.hollow)
+        ]
+        return replace(one, marks=marks)
+
+    if isinstance(figure, Figure):
+        return quiet(figure)
+    return replace(figure, figures=[one and quiet(one) for one in figure.figures])
 
 
-def _look(locale: Locale, style: PictureStyle) -> Look:
-    ratio = style.dpi / CM_PER_INCH / _units_per_cm(style)
+def _units_per_cm(figure: Figure | Panels, style: PictureStyle) -> float:
+    """Text of the usual size shrinks by up to a third in narrow panels. Any other size is kept as it was asked for."""
+    per_cm, columns = 72 / CM_PER_INCH * EM / style.font_size, grid_of(figure)[2]
+    if columns == 1 or style.font_size != PictureStyle().font_size:
+        return per_cm
+    return min(max(per_cm, _NARROWEST_PANEL * columns / style.width), 1.5 * per_cm)
+
+
+def _look(figure: Figure | Panels, locale: Locale, style: PictureStyle) -> Look:
+    ratio = style.dpi / CM_PER_INCH / _units_per_cm(figure, style)
     return Look(_GREY if style.greyscale else _PAPER, locale, live=False, ratio=ratio, grey=style.greyscale)
 
 
@@ -104,20 +125,26 @@ def _heading(look: Look, style: PictureStyle, width: float) -> list[str]:
 
 
 def _suitable_height(figure: Figure | Panels, locale: Locale, style: PictureStyle, width: float) -> float:
-    look = _look(locale, style)
+    look = _look(figure, locale, style)
     heading = len(_heading(look, style, width)) * (LINE + 5)
     if isinstance(figure, Panels):
-        _, rows, columns = grid_of(figure)
-        return heading + width / columns * rows * 0.95
+        rows, cell = rows_of(figure), width / grid_of(figure)[2]
+        heights = (max((_usual_height(one, cell) for one in row), default=0.0) for row in rows)
+        return heading + sum(heights) * (0.8 if cell == width and len(rows) > 1 else 1.0) + 2 * LINE
     if figure.plane:
         # Offer more than enough, and take back what the plane leaves empty.
         offered = width + 6 * EM + LINE * len(entries(figure, look, Memo()))
         plot = lay_out(figure, look, Memo(), QRectF(0, 0, width, offered), {})[0]
         return heading + offered - plot.spare_height
-    bars = max((len(mark.y) for mark in figure.marks if isinstance(mark, Bars) and mark.horizontal), default=0)
-    return heading + (
-        min(bars * 1.5 * EM + 8 * EM, max(1.4 * width, 50 * EM)) if bars else max(0.6 * width, min(width, 20 * EM))
-    )
+    return heading + _usual_height(figure, width)
+
+
+def _usual_height(figure: Figure, width: float) -> float:
+    if figure.plane:
+        return width
+    if figure.y.ticks:
+        return min(len(figure.y.ticks) * 1.4 * EM + 7 * EM, max(1.4 * width, 50 * EM))
+    return max(0.6 * width, min(0.75 * width, 20 * EM))
 
 
 def _png(figure: Figure | Panels, locale: Locale, style: PictureStyle, size: QSizeF, buffer: QBuffer) -> None:
@@ -142,7 +169,7 @@ def _png(figure: Figure | Panels, locale: Locale, style: PictureStyle, size: QSi
 
 
 def _svg(figure: Figure | Panels, locale: Locale, style: PictureStyle, size: QSizeF, buffer: QBuffer) -> None:
-    page = QRectF(0, 0, size.width() * _units_per_cm(style), size.height() * _units_per_cm(style))
+    page = QRectF(QPointF(), size * _units_per_cm(figure, style))
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setSize(page.size().toSize())

@@ -50,8 +50,11 @@ def _widened(needs: Floats) -> Floats:
 
 
 class Extent:
-    def __init__(self, figure: Figure, look: Look, memo: Memo, area: QRectF) -> None:
-        self._figure = figure
+    def __init__(self, figure: Figure, look: Look, memo: Memo, area: QRectF, *, fills: bool) -> None:
+        """A plane that `fills` takes all its room, as a panel must to line up with the others."""
+        self._figure, self._fills = figure, fills
+        # On screen, a plane also takes room that it nearly fills. On paper that room is cut off.
+        self._slack = 1.2 if look.live else 1.0
         x, y = (self._needs(way, axis, look, memo, area) for way, axis in (("x", figure.x), ("y", figure.y)))
         # A flat axis of a plane takes its scale from the other one.
         widen = not figure.plane or (_is_flat(x) and _is_flat(y))
@@ -122,12 +125,12 @@ class Extent:
             x_unit = y_unit = max(x_unit, y_unit)
         (x0, x1), (y0, y1) = self._x.range(x_unit), self._y.range(y_unit)
         if self._figure.plane:
-            wide, tall = (x1 - x0) / x_unit, (y1 - y0) / y_unit
-            width = width if width < 1.2 * wide else round(min(width, max(wide, 0.8 * tall)))
-            height = height if height < 1.2 * tall else round(min(height, max(tall, 0.62 * wide)))
+            if not self._fills:
+                wide, tall = (x1 - x0) / x_unit, (y1 - y0) / y_unit
+                width = width if width < 1.2 * wide else round(min(width, max(wide, 0.8 * tall)))
+                height = height if height < self._slack * tall else round(min(height, max(tall, 0.62 * wide)))
             x0, x1 = ((x0 + x1 + side * width * x_unit) / 2 for side in (-1, 1))
             y0, y1 = ((y0 + y1 + side * height * y_unit) / 2 for side in (-1, 1))
         xs = (x1, x0) if self._figure.x.reversed else (x0, x1)
         ys = (y1, y0) if self._figure.y.reversed else (y0, y1)
-        left, top = room.left() + max(room.width() - width, 0) // 2, room.top() + max(room.height() - height, 0) // 2
-        return Frame(left, top, width, height, (*xs, *ys))
+        return Frame(room.left() + max(room.width() - width, 0) // 2, room.top(), width, height, (*xs, *ys))

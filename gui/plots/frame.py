@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Bools, Floats
@@ -74,3 +75,11 @@ class Frame:
     def showing(self, box: QRectF) -> "Frame":
         """The same window, filled by what now lies in `box`."""
         return replace(self, limits=self.limits_of(box))
+
+
+def to_segments(x: Values, y: Values, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Floats:
+    """The distances from places to the segments that run from each (x0, y0) to its (x1, y1)."""
+    dx, dy = x1 - x0, y1 - y0
+    along = np.clip(((x - x0) * dx + (y - y0) * dy) / np.maximum(dx * dx + dy * dy, 1e-12), 0, 1)
+    distances: Floats = np.hypot(x0 + along * dx - x, y0 + along * dy - y)
+    return np.nan_to_num(distances, nan=np.inf)

@@ -51,6 +51,11 @@ class Tag:
     def draw(self, painter: QPainter, look: Look) -> None:
         assert self.box is not None
         middle = self.box.center()
+        if self.item is not None and isinstance(self.item[0], Bars):
+            # A line that would run through a bar's number is broken around it.
+            painter.fillRect(
+                self.box.adjusted(-2.5, -1, 2.5, 1) if self.item[0].horizontal else self.box, QColor(look.theme.page)
+            )
         look.write(painter, self.text, middle.x(), middle.y(), self.colour, align=0.5, size=self.size, halo=True)
 
     def draw_leader(self, painter: QPainter) -> None:
@@ -211,9 +216,16 @@ class Placement:
                 asides = [QPointF(way * lean, -rise) for way in (0, 1, -1) if lean < pitch / 2]
             for aside in asides:
                 box.moveCenter(tag.anchor + aside)
+                if not mark.horizontal:
+                    self._lift_over_rules(box)
                 if frame.rect.contains(box) and self._free(box) and not overlaps(np.array([_edges(box)]), bars)[0]:
                     self._keep(tag, box)
                     break
+
+    def _lift_over_rules(self, box: QRectF) -> None:
+        for mark in self._figure.marks:
+            if isinstance(mark, Rule) and mark.axis == "y" and box.top() < self._frame.down(mark.at) < box.bottom() + 1:
+                box.moveBottom(self._frame.down(mark.at) - 1.5)
 
     def _item_tags(self, mark: Points | Arrows) -> list[Tag]:
         selected = self._marks.selected(mark)
@@ -227,7 +239,9 @@ class Placement:
         items = items[: _MOST_TRIED if len(items) <= _MOST_TRIED else _MOST_IN_A_CROWD]
         _, sizes = self._marks.markers.get(mark, (None, np.zeros(1)))
         radius, ringed = float(sizes.max(initial=3)) / 2, set(selected.tolist() if len(selected) <= FEW else ())
-        size = SMALL - 1 if frame.cramped else EM if len(items) <= 20 else SMALL
+        # Rows, active or not, share one size, and so do variables.
+        alike = sum(len(other.x) for other in self._figure.marks if isinstance(other, type(mark)) and other.labelled)
+        size = SMALL - 1 if frame.cramped else EM if alike <= 20 else SMALL
         tags, origin = [], frame.point(0, 0)
         for item, colour in dict(zip(items.tolist(), colours.of(items), strict=True)).items():
             at = frame.point(mark.x[item], mark.y[item])
@@ -249,6 +263,8 @@ class Placement:
     def _ink(self, mark: Points | Arrows, colour: QColor) -> QColor:
         """A label takes its item's colour where that tells it apart, mixed with the text's to be legible."""
         text = self._look.colour(Ink.TEXT)
+        if isinstance(mark.ink, int):
+            return text
         if mark.colour is None and (isinstance(mark, Arrows) or mark.ink != Ink.ACCENT):
             return self._look.colour(Ink.MUTED if mark.ink == Ink.FAINT else mark.ink)
         if isinstance(mark, Points) and not any(isinstance(other, Arrows) for other in self._figure.marks):

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
@@ -22,6 +23,7 @@ _ROW = 16.0
 _SYMBOL = 22.0
 _PAD = 6.0
 _BAR = 104.0
+_LONGEST = 17 * EM
 _MOST_GROUPS = 60
 
 
@@ -36,6 +38,8 @@ class Entry:
     # A colour bar fills two rows and has no label.
     is_bar: bool = False
     is_heading: bool = False
+    # The first of the entries that belong together, such as one column's groups.
+    leads: bool = False
 
 
 def entries(figure: Figure, look: Look, memo: Memo) -> list[Entry]:
@@ -51,14 +55,19 @@ def entries(figure: Figure, look: Look, memo: Memo) -> list[Entry]:
             for role, key in keys:
                 if key is not None and (identity := (role, look.words(key.title))) not in seen:
                     seen.add(identity)
-                    found += [Entry(key.title, is_heading=True)] if identity[1] else []
-                    found += (
-                        _groups(mark, key, role, look) if isinstance(key, Groups) else _scale(key, role, look, memo)
+                    heading = [Entry(key.title, is_heading=True)] if identity[1] else []
+                    found += _section(
+                        heading
+                        + (_groups(mark, key, role, look) if isinstance(key, Groups) else _scale(key, role, look, memo))
                     )
         if mark.name is not None:
             symbol = partial(_draw_symbol, look, mark, look.colour(mark.ink), 0)
             named.setdefault(look.words(mark.name), Entry(mark.name, symbol, mark))
-    return [*named.values(), *found]
+    return found + _section(list(named.values()))
+
+
+def _section(found: list[Entry]) -> list[Entry]:
+    return [replace(entry, leads=not index) for index, entry in enumerate(found)]
 
 
 def colour_key(scale: Scale, look: Look, memo: Memo) -> list[Entry]:
@@ -138,9 +147,9 @@ def _draw_symbol(look: Look, mark: Mark, colour: QColor, shape: int, painter: QP
         case Line() if mark.filled:
             painter.setPen(pen(colour))
             painter.setBrush(faded(colour, 0.12))
-            painter.drawRect(swatch)
+            painter.drawEllipse(middle, 8, 4.5)
         case Line() | Rule():
-            painter.setPen(pen(colour, min(mark.width, 2.5) if isinstance(mark, Line) else 1.1, mark.dashed))
+            painter.setPen(pen(colour, min(max(mark.width, 1.1), 2.5) if isinstance(mark, Line) else 1.1, mark.dashed))
             painter.drawLine(line)
 
 
@@ -162,7 +171,9 @@ class Legend:
             )
             if self.size.width() <= room.width() + 1 and self.size.height() <= room.height() + 1:
                 break
-        self.complete = count == len(found)
+        self.complete = count == len(found) and all(
+            text == look.words(entry.label, _LONGEST, SMALL, entry.is_heading) for entry, text, _ in self.cells
+        )
 
     @property
     def box(self) -> QRectF:
@@ -172,34 +183,37 @@ class Legend:
         if entry.is_bar:
             return entry, "", QRectF(0, 0, _BAR, 2 * _ROW)
         indent, bold = 2 if entry.is_heading else _SYMBOL, entry.is_heading
-        text = self._look.words(entry.label, max(room - indent, 3 * EM), SMALL, bold)
+        text = self._look.words(entry.label, min(max(room - indent, 3 * EM), _LONGEST), SMALL, bold)
         return entry, text, QRectF(0, 0, indent + self._look.width(text, SMALL, bold), _ROW)
 
     def _in_columns(self, shown: list[Entry], room: QSizeF) -> list[tuple[Entry, str, QRectF]]:
         rows = len(shown) + sum(entry.is_bar for entry in shown)
         columns = math.ceil(rows / max((room.height() - 2 * _PAD) // _ROW, 2))
-        cells = [self._cell(entry, min((room.width() - _PAD) / columns - _PAD, 17 * EM)) for entry in shown]
+        cells = [self._cell(entry, (room.width() - _PAD) / columns - _PAD) for entry in shown]
         x = y = right = _PAD
         for entry, _, box in cells:
-            if y > _PAD + (math.ceil(rows / columns) - 0.5) * _ROW and not entry.is_bar:
+            if columns > 1 and y > _PAD + (math.ceil(rows / columns) - 0.5) * _ROW and not entry.is_bar:
                 x, y = right + _PAD, _PAD
-            box.moveTo(x, y)
+            box.moveTo(x, y + 4 * (entry.leads and y > _PAD))
             y, right = box.bottom(), max(right, box.right())
         return cells
 
     def _in_rows(self, shown: list[Entry], room: QSizeF) -> list[tuple[Entry, str, QRectF]]:
-        cells = [self._cell(entry, min(room.width() - 2 * _PAD, 13 * EM)) for entry in shown]
-        widths = [box.width() + _PAD for _, _, box in cells]
-        if sum(widths) > room.width() - _PAD:
-            # On several rows, entries line up in columns.
-            pitch = max((width for width, entry in zip(widths, shown, strict=True) if entry.group), default=1.0)
-            widths = [math.ceil(width / pitch) * pitch for width in widths]
+        cells = [self._cell(entry, room.width() - 2 * _PAD) for entry in shown]
+        starts = [index for index, entry in enumerate(shown) if entry.leads or not index]
         x = y = bottom = _PAD
-        for (_, _, box), width in zip(cells, widths, strict=True):
-            if x > _PAD and x + box.width() > room.width() - _PAD:
-                x, y = _PAD, bottom
-            box.moveTo(x, y)
-            x, bottom = x + width, max(bottom, box.bottom())
+        for start, end in pairwise([*starts, len(cells)]):
+            boxes = [box for _, _, box in cells[start:end]]
+            whole = sum(box.width() + _PAD for box in boxes)
+            # Entries that belong together share a row with others only if they all fit on it.
+            x, y = (_PAD, bottom) if x + whole > room.width() else (x, y)
+            indent = x + (boxes[0].width() + _PAD) * (shown[start].is_heading and boxes[0].width() < room.width() / 4)
+            for box in boxes:
+                if x > indent and x + box.width() > room.width() - _PAD:
+                    x, y = indent if indent + box.width() <= room.width() - _PAD else _PAD, bottom
+                box.moveTo(x, y)
+                x, bottom = box.right() + _PAD, max(bottom, box.bottom())
+            x += EM
         return cells
 
     def entry_at(self, at: QPointF) -> Entry | None:

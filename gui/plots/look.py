@@ -191,7 +191,7 @@ class Look:
     def _stroke_halo(self, painter: QPainter, start: QPointF, text: str, size: int, bold: bool) -> None:
         outline = QPainterPath()
         outline.addText(start, self.font(size, bold), text)
-        painter.strokePath(outline, pen(faded(self.theme.page, 0.8), 2.6))
+        painter.strokePath(outline, pen(faded(self.theme.page, 0.9), 2.8))
 
     def _halo_image(self, text: str, size: int, bold: bool, ratio: float) -> QImage:
         # Stamping the text in a ring is many times quicker than stroking its outline.

@@ -17,6 +17,8 @@ from .look import SHAPES, Look, blank_image, faded, pen, smooth
 from .memo import Memo
 from .palette import Colouring, colouring, shapes, sizes
 
+# Beyond this many points in view, their density is drawn.
+MOST_MARKERS = 5_000
 # Up to this many selected points get rings. Beyond it, the others are dimmed instead.
 FEW = 12
 # How much of the distance between bars a bar fills.
@@ -56,7 +58,8 @@ def bar_thickness(mark: Bars, memo: Memo) -> float:
 
     def measure() -> float:
         gaps = np.diff(np.unique(places[np.isfinite(places)]))
-        return BAR_SHARE * (float(gaps.min()) if len(gaps) else 1.0)
+        # Bars stand at whole numbers, and those of another mark may fill this one's gaps.
+        return BAR_SHARE * float(gaps.min(initial=1.0))
 
     return memo.get("thickness", (places,), measure)
 
@@ -98,8 +101,9 @@ def draw_arrow(painter: QPainter, line: QLineF, colour: QColor, width: float = 1
 class Marks:
     """One drawing of a figure's marks in one frame. It remembers what it drew, for labels and for the pointer."""
 
-    def __init__(self, look: Look, memo: Memo, frame: Frame, emphasis: Emphasis, most_markers: int) -> None:
-        self.look, self.memo, self.frame, self.emphasis, self._most = look, memo, frame, emphasis, most_markers
+    def __init__(self, look: Look, memo: Memo, frame: Frame, emphasis: Emphasis, *, under_arrows: bool) -> None:
+        self._under_arrows = under_arrows
+        self.look, self.memo, self.frame, self.emphasis = look, memo, frame, emphasis
         self.heavy: list[Heavy] = []
         self.clouds: dict[Mark, Cloud] = {}
         # The points that were drawn as markers, and their diameters.
@@ -169,13 +173,13 @@ class Marks:
 
     def _in_view(self, painter: QPainter, mark: Points, only: Ints | None) -> Ints:
         """The points that need markers, after drawing the density of the rest."""
-        if len(mark.x if only is None else only) <= self._most:
+        if len(mark.x if only is None else only) <= MOST_MARKERS:
             items = np.arange(len(mark.x)) if only is None else only
             return items[self.frame.holds(self.frame.across(mark.x[items]), self.frame.down(mark.y[items]))]
         cloud = self.memo.get(
-            ("cloud", self._most, only is None),
+            ("cloud", only is None),
             (mark.x, mark.y),
-            lambda: Cloud(self.look, mark.x, mark.y, self._most, only),
+            lambda: Cloud(self.look, mark.x, mark.y, MOST_MARKERS, only),
             variant=only,
         )
         cloud.colour(self.colouring(mark))
@@ -189,7 +193,9 @@ class Marks:
         across, down = self.frame.across(mark.x[items]), self.frame.down(mark.y[items])
         codes, forms = colours.codes(items), shapes(mark, items)
         diameters = sizes(mark, items, self.memo, crowd)
-        opacity = 1.0 if crowd <= _MOST_EXACT_MARKERS else 0.8 if crowd <= 1000 else 0.65
+        # A crowd recedes under a biplot's arrows and their names.
+        some, many = (0.7, 0.4) if self._under_arrows and crowd < math.inf else (0.8, 0.65)
+        opacity = 1.0 if crowd <= _MOST_EXACT_MARKERS else some if crowd <= 1500 else many
 
         def draw(target: QPainter, index: int, at: QPointF) -> None:
             colour = faded(colours.colours[codes[index]], opacity)

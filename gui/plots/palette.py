@@ -13,7 +13,7 @@ from .look import SHAPES, Look
 from .memo import Memo, extent
 
 LEVELS = 48
-SIZES = (3.0, 15.0)
+SIZES = (2.5, 11.0)
 # Both ramps change steadily in lightness, and neither has an end that vanishes into the page.
 _ON_LIGHT = ("#f2b83a", "#69b75c", "#1f958b", "#32609b", "#44196b")
 _ON_DARK = ("#6a55c2", "#3b86c4", "#27b0a0", "#86d160", "#fbe54a")

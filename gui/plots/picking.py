@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 from engine.figures import Arrows, Bars, Groups, Items, Line, Mark, Points, Rule
 
-from .frame import Frame
+from .frame import Frame, to_segments
 from .labels import Tag
 from .legend import Entry
 from .marks import bar_edges, rule_line
@@ -66,7 +66,7 @@ def _nearest(plot: Plot, mark: Mark, at: QPointF) -> tuple[float, int]:
         return abs(at.x() - line.x1() if mark.axis == "x" else at.y() - line.y1()), -1
     if isinstance(mark, Line):
         x, y = frame.across(mark.x), frame.down(mark.y)
-        return float(_to_segments(at, x[:-1], y[:-1], x[1:], y[1:]).min(initial=np.inf)), -1
+        return float(to_segments(at.x(), at.y(), x[:-1], y[:-1], x[1:], y[1:]).min(initial=np.inf)), -1
     if isinstance(mark, Points):
         cloud = None if plot.marks is None else plot.marks.clouds.get(mark)
         items = np.arange(len(mark.x)) if cloud is None else cloud.near(*frame.value(at))
@@ -77,7 +77,7 @@ def _nearest(plot: Plot, mark: Mark, at: QPointF) -> tuple[float, int]:
         # Among arrows that lie along each other, the one whose tip is nearest is meant.
         tips = np.hypot(x - at.x(), y - at.y())
         distances = np.minimum(
-            _to_segments(at, np.array(frame.across(0.0)), np.array(frame.down(0.0)), x, y) + 1, tips - 4
+            to_segments(at.x(), at.y(), np.array(frame.across(0.0)), np.array(frame.down(0.0)), x, y) + 1, tips - 4
         )
     elif isinstance(mark, Bars):
         items, (left, top, right, bottom) = np.arange(len(mark.x)), bar_edges(mark, frame, plot.memo)
@@ -90,13 +90,6 @@ def _nearest(plot: Plot, mark: Mark, at: QPointF) -> tuple[float, int]:
         return np.inf, -1
     best = int(np.nanargmin(distances))
     return float(distances[best]), int(items[best])
-
-
-def _to_segments(at: QPointF, x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> Floats:
-    dx, dy = x1 - x0, y1 - y0
-    along = np.clip(((at.x() - x0) * dx + (at.y() - y0) * dy) / np.maximum(dx * dx + dy * dy, 1e-12), 0, 1)
-    distances: Floats = np.hypot(x0 + along * dx - at.x(), y0 + along * dy - at.y())
-    return np.nan_to_num(distances, nan=np.inf)
 
 
 def main_kind(plot: Plot) -> str:

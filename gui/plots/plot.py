@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from engine.figures import Figure, Panels, Points, Scale
+from engine.figures import Arrows, Figure, Points, Scale
 from engine.text import Text
 
 from .axes import Axes
@@ -15,12 +15,11 @@ from .crowding import Crowding
 from .fitting import Extent
 from .frame import Frame, Limits
 from .labels import Habit, Placement
-from .legend import Entry, Legend, colour_key, entries
+from .legend import Entry, Legend, colour_key
 from .look import EM, LINE, Look
-from .marks import Emphasis, Marks, is_of_rows
+from .marks import MOST_MARKERS, Emphasis, Marks, is_of_rows
 from .memo import Memo
 
-MOST_MARKERS = 5_000
 TITLE_SIZE = 13
 _NOTE_SIZE = 10
 _NOTE_LINE = 13
@@ -28,10 +27,19 @@ _NOTE_LINE = 13
 
 class Plot:
     def __init__(
-        self, figure: Figure, look: Look, memo: Memo, rect: QRectF, most_markers: int, held: "Plot | None"
+        self,
+        figure: Figure,
+        look: Look,
+        memo: Memo,
+        rect: QRectF,
+        key: list[Entry],
+        held: "Plot | None",
+        *,
+        is_panel: bool,
     ) -> None:
         """A plot that is `held` lends its frame and its legend's place, so that nothing shifts under a drag."""
-        self.figure, self.look, self.memo, self.rect, self._most_markers = figure, look, memo, rect, most_markers
+        self.figure, self.look, self.memo, self.rect = figure, look, memo, rect
+        self._is_panel = is_panel
         # What the user has zoomed or panned to.
         self.limits: Limits | None = None
         self.marks: Marks | None = None
@@ -40,6 +48,7 @@ class Plot:
         self._title = [] if figure.title is None else look.wrapped(figure.title, area.width(), TITLE_SIZE, True)[:3]
         self._note = [] if figure.note is None else look.wrapped(figure.note, area.width(), _NOTE_SIZE)
         self._density_note = self._describe_density(area.width())
+        self._extent: Extent = Extent(figure, look, memo, area, fills=self._is_panel) if held is None else held._extent
         notes = len(self._note) + len(self._density_note)
         area.adjust(0, len(self._title) * (LINE + 3), 0, -notes * _NOTE_LINE - 3 * bool(notes))
         self._area = area
@@ -50,10 +59,8 @@ class Plot:
             self.home, self.legend = held.home, held.legend
             self._margins = self.axes.margins(self.home, at_home=True)
         else:
-            self._extent = Extent(figure, look, memo, area)
             self.home = self._fit(area)
-            found = entries(figure, look, memo)
-            self.legend = self._place_legend(found) if found else None
+            self.legend = self._place_legend(key) if key else None
 
     @property
     def frame(self) -> Frame:
@@ -67,10 +74,24 @@ class Plot:
         return frame
 
     @property
+    def bounds(self) -> QRectF:
+        """All that it draws on. A legend that panels share lies outside the rectangle."""
+        return self.rect if self.legend is None else self.rect | self.legend.box
+
+    def holds(self, at: QPointF) -> bool:
+        return self.rect.contains(at) or (self.legend is not None and self.legend.box.contains(at))
+
+    def move_frame(self, box: QRectF) -> None:
+        self.home = self._extent.frame(box)
+        self._margins = self.axes.margins(self.home, at_home=True)
+        if self.legend is not None and self.legend.inside:
+            self.legend.origin = self._emptiest_corner(self.legend.size, QRectF())[0]
+
+    @property
     def used(self) -> QRectF:
         """The part of the rectangle that the axes and the legend take."""
         box = self.home.rect + self._margins
-        return box if self.legend is None else box | self.legend.box
+        return box if self.legend is None else box | (self.legend.box & self.rect)
 
     @property
     def spare_height(self) -> float:
@@ -86,7 +107,8 @@ class Plot:
                 - QMarginsF(*(min(max(side, 0), frame.width / 3) for side in (extra.left(), 0, extra.right(), 0)))
             )
         self.axes.draw(painter, frame)
-        self.marks = Marks(look, self.memo, frame, emphasis, self._most_markers)
+        under_arrows = any(isinstance(mark, Arrows) and mark.ids is not None for mark in self.figure.marks)
+        self.marks = Marks(look, self.memo, frame, emphasis, under_arrows=under_arrows)
         for mark in self.figure.marks:
             self.marks.draw(painter, mark)
         covered = self.legend.box if self.legend is not None and self.legend.inside else None
@@ -96,11 +118,9 @@ class Plot:
             self.legend.draw(painter)
         if emphasis.shade is not None and any(map(is_of_rows, self.figure.marks)):
             self._draw_shade_key(painter, emphasis.shade)
-        used = self.used
-        top = used.top() - len(self._title) * (LINE + 3) + 7
-        self._write_lines(painter, self._title, top, LINE + 3, look.theme.text, TITLE_SIZE, bold=True)
+        self._write_lines(painter, self._title, self.rect.top() + 9, LINE + 3, look.theme.text, TITLE_SIZE, bold=True)
         notes = self._note + (self._density_note if self.marks.dense else [])
-        self._write_lines(painter, notes, used.bottom() + 10, _NOTE_LINE, look.theme.muted, _NOTE_SIZE, bold=False)
+        self._write_lines(painter, notes, self.used.bottom() + 10, _NOTE_LINE, look.theme.muted, _NOTE_SIZE, bold=False)
 
     def _draw_shade_key(self, painter: QPainter, shade: Scale) -> None:
         key = Legend(colour_key(shade, self.look, Memo()), self.look, QSizeF(14 * EM, 6 * EM))
@@ -111,13 +131,13 @@ class Plot:
         self, painter: QPainter, lines: list[str], top: float, pitch: float, colour: str, size: int, *, bold: bool
     ) -> None:
         widest = max((self.look.width(line, size, bold) for line in lines), default=0)
-        left = min(self.used.left(), self._area.right() - widest)
+        left = self._area.left() if self._is_panel else min(self.used.left(), self._area.right() - widest)
         for index, line in enumerate(lines):
             self.look.write(painter, line, left, top + index * pitch, colour, size=size, bold=bold)
 
     def _describe_density(self, room: float) -> list[str]:
         count = max((len(mark.x) for mark in self.figure.marks if isinstance(mark, Points)), default=0)
-        if count <= self._most_markers:
+        if count <= MOST_MARKERS:
             return []
         return self.look.wrapped(Text("Shading shows the density of all {n} points.", n=count), room, _NOTE_SIZE)
 
@@ -133,7 +153,7 @@ class Plot:
 
     def _place_legend(self, found: list[Entry]) -> Legend:
         area, home = self._area, self.home
-        legend = Legend(found, self.look, QSizeF(0.45 * home.width, 0.5 * home.height))
+        legend = Legend(found, self.look, QSizeF(0.8 * home.width, 0.75 * home.height))
         corner, hidden = self._emptiest_corner(legend.size, QRectF())
         if legend.complete and len(found) <= 12 and hidden < 0.25:
             legend.origin, legend.inside = corner, True
@@ -150,10 +170,10 @@ class Plot:
             under: area.adjusted(0, 0, 0, -under.size.height()),
         }
 
-        def merit(option: Legend) -> tuple[int, float]:
+        def merit(option: Legend) -> tuple[bool, int, float]:
             frame = self._fit(rooms[option])
             x0, x1, y0, y1 = frame.limits
-            return len(option.cells), frame.width / abs(x1 - x0) * frame.height / abs(y1 - y0)
+            return option.complete, len(option.cells), frame.width / abs(x1 - x0) * frame.height / abs(y1 - y0)
 
         legend = max(rooms, key=merit)
         self.home = home = self._fit(rooms[legend])
@@ -175,27 +195,3 @@ class Plot:
         ink = Crowding(self.figure.marks, self.home, self.memo).under(boxes).round(2)
         ink[[QRectF(corner, size).intersects(taken) for corner in corners]] = np.inf
         return corners[int(ink.argmin())], float(ink.min())
-
-
-def grid_of(figure: Figure | Panels) -> tuple[list[Figure | None], int, int]:
-    """The figures, and the number of rows and columns that they stand in."""
-    if isinstance(figure, Figure):
-        return [figure], 1, 1
-    columns = max(min(figure.columns, len(figure.figures)), 1)
-    return list(figure.figures), max(math.ceil(len(figure.figures) / columns), 1), columns
-
-
-def lay_out(figure: Figure | Panels, look: Look, memo: Memo, rect: QRectF, held: dict[int, Plot]) -> dict[int, Plot]:
-    """A plot for each figure, by its place among the panels."""
-    figures, rows, columns = grid_of(figure)
-    gap = 10 if columns <= 2 else 2
-    width, height = (rect.width() + gap) // columns, (rect.height() + gap) // rows
-    most = int(MOST_MARKERS / math.sqrt(rows * columns))
-    plots = {}
-    for index, one in enumerate(figures):
-        if one is not None:
-            cell = QRectF(
-                rect.left() + index % columns * width, rect.top() + index // columns * height, width - gap, height - gap
-            )
-            plots[index] = Plot(one, look, memo, cell, most, held.get(index))
-    return plots

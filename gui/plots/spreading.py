@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF
 from engine.arrays import Bools, Floats
 
 from .crowding import Crowding
-from .frame import Frame
+from .frame import Frame, to_segments
 
 _DIRECTIONS = 16
 _RINGS = np.repeat([0.0, 9.0, 20.0, 34.0, 52.0, 74.0], _DIRECTIONS)
@@ -85,6 +85,7 @@ def _places(wishes: Wishes, frame: Frame, crowding: Crowding) -> tuple[Floats, F
     cost = np.minimum(2.0 * np.sqrt(ink), 2.6 + 0.1 * ink) + _RINGS / 13 + 0.5 * (_RINGS > 0)
     cost += (1 - np.cos(_TURNS - turn)) * (0.25 + 0.75 * is_arrow)
     cost[:, :_DIRECTIONS] += 3 * _misleading(boxes[:, :_DIRECTIONS], wishes)
+    cost[is_arrow[:, 0], :_DIRECTIONS] += 2.5 * _beside_another_arrow(boxes[:, :_DIRECTIONS], wishes, frame)
     heads = np.column_stack([x - 2, y - 2, x + 2, y + 2])[is_arrow[:, 0]]
     cost += 3 * overlaps(boxes.reshape(-1, 4).astype(np.float32), heads.astype(np.float32)).reshape(cost.shape)
     outside = (top < frame.top + 1) | (top + height > frame.bottom - 1) | (width > frame.width - 2)
@@ -94,6 +95,17 @@ def _places(wishes: Wishes, frame: Frame, crowding: Crowding) -> tuple[Floats, F
     shares = np.array([0.3, 0.55, 0.8])
     along = [start[..., None] + shares * (end - start)[..., None] for start, end in ((x, near_x), (y, near_y))]
     return boxes, np.stack(along * 2, -1), cost
+
+
+def _beside_another_arrow(boxes: Floats, wishes: Wishes, frame: Frame) -> Bools:
+    """For the arrows' labels: whether a box with no leader lies nearer to another arrow's shaft than to its own."""
+    arrows = np.flatnonzero(wishes.is_arrow)
+    left, top, right, bottom = np.moveaxis(boxes[arrows], -1, 0)[..., None]
+    x, y = wishes.x[arrows, 0], wishes.y[arrows, 0]
+    # From the place on the box's middle line that is nearest to its own arrow's tip.
+    near = np.clip(x[:, None, None], left, right), (top + bottom) / 2
+    distances = to_segments(*near, np.array(frame.across(0.0)), np.array(frame.down(0.0)), x, y)
+    return np.asarray(distances.min(-1, initial=np.inf) < distances.diagonal(axis1=0, axis2=2).T - 1)
 
 
 def _misleading(boxes: Floats, wishes: Wishes) -> Bools:

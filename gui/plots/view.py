@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPolygonF, QResizeEvent, QWhee
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.arrays import Ints
-from engine.figures import Bars, Figure, Items, Panels, Scale
+from engine.figures import Bars, Figure, Items, Panels, Scale, kind_in_panel, with_moved_labels
 from engine.text import Locale
 from gui.theme import Theme
 
@@ -184,7 +184,8 @@ class PlotView(QWidget):
         elif press.panel not in self._canvas.plots:
             return
         elif press.tag is not None and press.tag.key is not None:
-            self._canvas.move_label(press.panel, press.tag.key, _label_offset(press.tag, at - press.start))
+            moved = {self._filed(press.tag.key, press.panel): _label_offset(press.tag, at - press.start)}
+            self._canvas.show_figure(with_moved_labels(self._canvas.figure, moved), steady=True)
         elif press.tool == "pan":
             self._canvas.set_limits(press.panel, press.frame.limits_of(press.frame.rect.translated(press.start - at)))
             self._report_zoom()
@@ -210,13 +211,17 @@ class PlotView(QWidget):
             self.handle_released.emit(press.handle.mark.handle)
         elif press.tag is not None and press.tag.key is not None:
             self.label_moved.emit(
-                *press.tag.key, *_label_offset(press.tag, event.position() / canvas.unit - press.start)
+                *self._filed(press.tag.key, press.panel),
+                *_label_offset(press.tag, event.position() / canvas.unit - press.start),
             )
         elif outline is not None and press.panel in canvas.plots:
             self.selected.emit(*enclosed(canvas.plots[press.panel], outline), add)
 
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None, QPointF())
+
+    def _filed(self, key: tuple[str, int], panel: int) -> tuple[str, int]:
+        return key if isinstance(self._canvas.figure, Figure) else (kind_in_panel(key[0], panel), key[1])
 
     def _click(self, press: _Press, add: bool) -> None:
         if (plot := self._canvas.drawn().get(press.panel)) is None:
@@ -278,7 +283,7 @@ class PlotView(QWidget):
 
     def _locate(self, position: QPointF) -> tuple[int | None, QPointF]:
         at = position / self._canvas.unit
-        return next((panel for panel, plot in self._canvas.plots.items() if plot.rect.contains(at)), None), at
+        return next((panel for panel, plot in self._canvas.plots.items() if plot.holds(at)), None), at
 
     def _in_widget(self, box: QRectF) -> QRectF:
         return QRectF(box.topLeft() * self._canvas.unit, box.size() * self._canvas.unit)
