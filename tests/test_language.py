@@ -1,4 +1,4 @@
-"""The Spanish catalogue keeps step with the templates in the source."""
+"""The Spanish catalogue and the manuals keep step with the templates in the source."""
 
 import ast
 import re
@@ -7,6 +7,8 @@ from string import Formatter
 
 import pytest
 
+from engine.text import LANGUAGES, Locale, Text
+from gui.pages import TITLES
 from tests.messages import ROOT, TEMPLATE_COUNTS, source_files, spanish, templates
 
 
@@ -63,3 +65,12 @@ def test_each_menu_has_a_mnemonic_of_its_own(entries, side):
     titles = [getattr(entry, side).lower() for entry in entries if re.search(r"&\w", entry.msgid)]
     letters = {letter for title in titles for letter in re.findall(r"&(\w)", title)}
     assert len(letters) == len(titles) > 0
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_manual_has_a_section_for_each_page_and_ends_with_the_glossary(language):
+    file = ROOT / "docs" / ("manual.md" if language == "en" else f"manual.{language}.md")
+    headings = re.findall(r"^## (.+)$", file.read_text(encoding="utf-8"), re.MULTILINE)
+    pages = [title.render(Locale(language)) for title in TITLES.values()]
+    assert [heading for heading in headings if heading in pages] == pages
+    assert headings[-1] == Text("Glossary").render(Locale(language))
