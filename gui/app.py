@@ -7,14 +7,27 @@ import sys
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from engine.about import RESOURCES, VERSION
 
 from . import preferences
 from .window import Window
+
+
+class _FinderFiles(QObject):
+    """macOS hands over a double-clicked or dropped file as an event, not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.files.open_path(Path(event.file()))
+        return False
 
 
 def configure(application: QApplication) -> None:
@@ -39,6 +52,8 @@ def run(application: QApplication, file: Path | None, language: str | None) -> i
     _start_log()
     window = Window(language)
     sys.excepthook = lambda kind, error, trace: window.session.report(error)
+    if sys.platform == "darwin":
+        application.installEventFilter(_FinderFiles(window))
     if file:
         window.files.open_path(file)
     window.show()

@@ -34,7 +34,7 @@ def other_rows(
     # With no steps, a column that was set aside as constant has no part in any score.
     needed = treatment.inputs if settings.prepare else treatment.variables
     labels = rows.labels(dataset, label, ids)
-    raw, notes = rows.numbers(dataset, _matched(dataset, needed), ids, settings.odd_cells)
+    raw, notes = rows.numbers(dataset, matched(dataset, needed), ids, settings.odd_cells)
     refusals.require_moderate(raw, needed)
     if len(needed) < len(treatment.inputs):
         raw, given = np.zeros((len(ids), len(treatment.inputs))), raw
@@ -62,7 +62,7 @@ def other_rows(
     return OtherRows(ids, labels, data, tuple(notes))
 
 
-def _matched(dataset: Dataset, names: tuple[str, ...]) -> list[str]:
+def matched(dataset: Dataset, names: tuple[str, ...]) -> list[str]:
     """The dataset's own spelling of each name. Case, accents, spaces and the way a number is written may differ."""
     if all(name in dataset.numeric for name in names):
         return list(names)

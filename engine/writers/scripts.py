@@ -119,7 +119,7 @@ def _data(analysis: Analysis) -> Iterator[Sequence[object]]:
         yield from _rows(use, analysis, dataset, ids, analysis.labels_of(ids).tolist(), columns)
     if (new := analysis.new_rows) and analysis.new_dataset:
         needed = learned.inputs if analysis.settings.prepare else learned.variables
-        spelled = dict(zip(needed, extras._matched(analysis.new_dataset, needed), strict=True))
+        spelled = dict(zip(needed, extras.matched(analysis.new_dataset, needed), strict=True))
         theirs = [spelled.get(name) for name in columns]
         yield from _rows("new", analysis, analysis.new_dataset, new.ids, new.labels.tolist(), theirs)
 

@@ -155,7 +155,7 @@ class GeometryPage(Page):
 
     def _drag(self, handle: str, item: int, x: float, y: float) -> None:
         if handle == "axis" and (x or y):
-            self._turn(round(math.degrees(math.atan2(y, x)), 1), "drag")
+            self._turn(round(math.degrees(math.atan2(y, x)) % 180, 1), "drag")
         elif handle == "angle":
             self._turn(round(min(max(x, 0), 179.9), 1), "drag")
 

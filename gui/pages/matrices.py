@@ -33,6 +33,7 @@ class MatricesPage(Page):
         # Small matrices leave room to see the other one too.
         self.other = self.tabs("covariance", "correlation", heading=True, twins=True)
         self._standardised: bool | None = None
+        session.changed.connect(self._follow_matrix)
         self.blocks = checkbox(Text("Put related variables together"), lambda on: session.set(blocks=on))
         self.opens_pair = checkbox(Text("A click opens the pair on Geometry"), lambda on: None)
         self.opens_pair.setChecked(True)
@@ -48,6 +49,7 @@ class MatricesPage(Page):
                 split(column((self.matrices, 1), (self.other, 1), self.explanation), column(scrolling(right)), 664, 240)
             ),
         )
+        self._follow_matrix()
 
     def _card(self, key: str, *others: QWidget) -> QWidget:
         slot = self.place(WordsSlot(self.session, key, scrolls=False))
@@ -60,11 +62,6 @@ class MatricesPage(Page):
             slot.table.cell_clicked.connect(lambda row, column: self._open_pair(slot, row, column))
 
     def sync(self, analysis: Analysis) -> None:
-        standardised = analysis.fit.standardised
-        if standardised != self._standardised:
-            first, self._standardised = self._standardised is None, standardised
-            if not (first and self.matrices.chosen):
-                self.matrices.choose("correlation" if standardised else "covariance")
         self.matrices.offer(analysis)
         self.other.hidden = {self.matrices.current}
         self.other.setVisible(analysis.fit.width <= MOST_FOR_BOTH)
@@ -73,6 +70,11 @@ class MatricesPage(Page):
             analysis.settings.matrix == "covariance" and bool(reading.dominant_variable(analysis))
         )
         self.shares.setFixedHeight(100 + 20 * min(analysis.fit.width, 6))
+
+    def _follow_matrix(self) -> None:
+        if self.session.is_open and (standardised := self.session.project.settings.standardised) != self._standardised:
+            self._standardised = standardised
+            self.matrices.choose("correlation" if standardised else "covariance")
 
     def stay_for_explanations(self) -> None:
         self.opens_pair.setChecked(False)

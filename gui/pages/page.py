@@ -65,7 +65,7 @@ class Page(QWidget):
         self.slots: dict[str, Slot] = {}
         self.all_tabs: list[Tabs] = []
         self.lead = self.place(Lead(session, f"{self.key}-lead"))
-        self.explanation = ExplanationCard(session, self.slots)
+        self.explanation = ExplanationCard(session, self.slots, self)
         self.message = Message(session)
         self._loader = Loader(session, self)
         self._stack = QStackedLayout()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from engine.text import Text
 
@@ -24,8 +24,8 @@ TALLEST = 235
 
 
 class ExplanationCard(QFrame):
-    def __init__(self, session: Session, slots: Mapping[str, Slot]) -> None:
-        super().__init__()
+    def __init__(self, session: Session, slots: Mapping[str, Slot], parent: QWidget) -> None:
+        super().__init__(parent)
         self._session, self._slots = session, slots
         self._asked: object = None
         self.formula: FormulaView | None = None
