@@ -49,6 +49,8 @@ class Scale:
 
     title: Label
     values: Floats
+    # The values at the ends of the key. None takes the least and the greatest.
+    span: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

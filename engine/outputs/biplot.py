@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis import Analysis
-from ..figures import Figure, Panels, SecondScale
+from ..figures import Figure, Panels, Scale, SecondScale
 from ..problems import UserError
 from ..tables import Table
 from ..text import Joined, Text
@@ -102,10 +102,29 @@ def planes(analysis: Analysis, view: View) -> Panels:
     def small(axes: tuple[int, int]) -> Figure:
         plane = Plane(analysis, replace(view, axes=axes, labels="none"))
         marks = plane.row_marks(plane.components.score_scale[plane.places])
-        return Figure(plane.axis(0), plane.axis(1), marks, plane=True)
+        # The axes' names already tell of a rotation, but nothing else tells of a filter.
+        note = plane.note if view.least_cos2 or view.top_rows else None
+        return Figure(plane.axis(0), plane.axis(1), marks, plane=True, note=note)
 
     grid = grid_axes(analysis)
-    return Panels([axes and small(axes) for axes in grid], round(len(grid) ** 0.5))
+    figures = [axes and small(axes) for axes in grid]
+    return Panels(_on_one_scale(_on_one_scale(figures, "colour"), "size"), round(len(grid) ** 0.5))
+
+
+def _on_one_scale(figures: list[Figure | None], role: str) -> list[Figure | None]:
+    """One key serves all the planes, so a "colour" or a "size" must stand for the same value in each."""
+    scales = {
+        mark: scale
+        for figure in filter(None, figures)
+        for mark in figure.marks
+        if isinstance(scale := getattr(mark, role, None), Scale)
+    }
+    values = np.concatenate([np.empty(0), *(scale.values for scale in scales.values())])
+    if np.isnan(values).all():
+        return figures
+    span = float(np.nanmin(values)), float(np.nanmax(values))
+    changed = {mark: replace(mark, **{role: replace(scale, span=span)}) for mark, scale in scales.items()}  # type: ignore[arg-type]
+    return [figure and replace(figure, marks=[changed.get(mark, mark) for mark in figure.marks]) for figure in figures]
 
 
 @page.table(

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..analysis import Analysis, rows
 from ..arrays import Bools, Floats, Ints
-from ..figures import Axis, Cells, Figure, Ids, Ink, Mark, Panels
+from ..figures import Axis, Cells, Figure, Ids, Ink, Mark, Panels, Rule
 from ..problems import UserError
 from ..settings import MISSING, step_name
 from ..stats.moments import row_blocks
@@ -191,10 +191,11 @@ def gap_map(analysis: Analysis, view: View) -> Figure:
     names = [(float(line), f"{analysis.sample.variables[place]} ({counts[place]})") for line, place in enumerate(shown)]
     # A single gap among thousands of rows must still show.
     tints = np.where(shares > 0, 0.35 + 0.65 * shares, 0).T
+    dividers = [Rule(axis="y", at=line - 0.5, ink=Ink.FAINT, dashed=False) for line in range(1, len(shown))]
     return Figure(
         Axis(Text("Rows, in the table's order")),
         Axis(ticks=names, reversed=True),
-        [Cells(values=tints, box=(0.5, -0.5, len(gaps) + 0.5, len(shown) - 0.5), ink=Ink.SIGNAL)],
+        [Cells(values=tints, box=(0.5, -0.5, len(gaps) + 0.5, len(shown) - 0.5), ink=Ink.SIGNAL), *dividers],
         note=Text("The {count} variables with most gaps are shown.", count=len(shown))
         if len(shown) < len(counts)
         else None,

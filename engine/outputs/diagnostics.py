@@ -206,11 +206,13 @@ def selected_causes(analysis: Analysis, view: View) -> Panels:
                 ),
                 note=None,
             )
-        return Figure(replace(along_variables(variables, numbers)[1], title=title), Axis(), [Line(x=numbers, y=sizes)])
+        return Figure(along_variables(variables, numbers)[1], Axis(), [Line(x=numbers, y=sizes)], title=title)
 
     figures = [panel(found.t2, Text("Share of T², row {name}", name=name))]
     if found.residuals is not None:
         figures.append(panel(found.residuals, Text("Residual, row {name}", name=name)))
+    if numbers is not None and len(figures) > 1:
+        figures[0] = replace(figures[0], x=replace(figures[0].x, title=""))
     return Panels(figures, columns=len(figures) if numbers is None else 1)
 
 

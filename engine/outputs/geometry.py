@@ -149,7 +149,7 @@ def _regression_marks(two: Pair, given: int, points: Floats, reach: float) -> li
     name = Text("{response} on {predictor}", response=two.names[1 - given], predictor=two.names[given])
     residuals = segments(points, np.outer(points[:, given], direction))
     line = _through_origin(direction * reach / np.hypot(*direction))
-    return [replace(residuals, ink=ink, width=0.9, dashed=True), replace(line, ink=ink, width=1.8, name=name)]
+    return [replace(residuals, ink=ink, width=0.6, dashed=True), replace(line, ink=ink, width=1.8, name=name)]
 
 
 def _angle_marks(angle: float, reach: float) -> list[Mark]:

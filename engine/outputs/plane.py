@@ -232,7 +232,8 @@ class Plane:
     def _outlines(self, x: Floats, y: Floats, groups: Groups) -> tuple[list[Mark], list[Mark]]:
         """Marks for under the points and over them."""
         view = self.view
-        present = np.flatnonzero(np.bincount(groups.codes + 1)[1:])
+        sizes = np.bincount(groups.codes + 1)[1:]
+        present = np.flatnonzero(sizes)
         # Many contours of whole groups hide each other, but those of their means do not.
         ellipse = "none" if view.ellipse == "normal" and len(present) > MOST_OUTLINED else view.ellipse
         if ellipse != view.ellipse:
@@ -244,7 +245,9 @@ class Plane:
             points = np.column_stack([x[members], y[members]])
             if ellipse != "none" and len(points) >= 3:
                 outline = regions.ellipse(points, ellipse)
-                under.append(Line(x=outline[:, 0], y=outline[:, 1], ink=code, filled=True, width=1.1))
+                # That of a mean is small, and would be lost under its own points.
+                layer, width = (over, 1.8) if ellipse == "mean" else (under, 1.1)
+                layer.append(Line(x=outline[:, 0], y=outline[:, 1], ink=code, filled=True, width=width))
             if view.hulls:
                 hull = regions.convex_hull(points)
                 under.append(
@@ -271,7 +274,7 @@ class Plane:
                         labelled=view.labels != "none",
                     )
                 )
-        if ellipse != "none" and len(under) > view.hulls * len(present):
+        if ellipse != "none" and (sizes >= 3).any():
             name = Text("Ellipse: {meaning}", meaning=ELLIPSES[ellipse])
             over.append(Line(x=NOWHERE, y=NOWHERE, ink=Ink.MUTED, filled=True, width=1.1, name=name))
         return under, over

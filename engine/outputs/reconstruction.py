@@ -53,7 +53,7 @@ def error_curves(counts: Floats, curves: dict[Text, Floats], kept: int, title: T
         ]
     return Figure(
         Axis(Text("Components"), ticks=[(count, int(count)) for count in counts.tolist()]),
-        Axis(title, (0, ceiling / 1.5)),
+        Axis(title, (0, 0.7 * ceiling)),
         marks,
     )
 

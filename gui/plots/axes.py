@@ -1,6 +1,7 @@
 """Ticks, axis titles and the margins that they need."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt
@@ -27,8 +28,14 @@ def round_ticks(first: float, last: float, count: float, locale: Locale) -> Tick
     power = math.floor(math.log10(rough))
     multiple = next(multiple for multiple in (1, 2, 5, 10) if multiple * 10.0**power >= rough * 0.999)
     step, power = multiple * 10.0**power, power + (multiple == 10)
-    values = [index * step for index in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
     magnitude = math.floor(math.log10(max(abs(low), abs(high))))
+    return _multiples(step, power, math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9), magnitude, locale)
+
+
+@lru_cache(64)
+def _multiples(step: float, power: int, first: int, last: int, magnitude: int, locale: Locale) -> Ticks:
+    """These stay the same through most frames of a pan, so their names are written once."""
+    values = [index * step for index in range(first, last + 1)]
     if power < 5 and magnitude > -5:
         return [(value, locale.number(value, f".{max(-power, 0)}f")) for value in values]
     spec = f".{max(magnitude - power, 0)}e"
@@ -90,7 +97,7 @@ class Axes:
     def __init__(self, figure: Figure, look: Look, area: QRectF) -> None:
         self._figure, self._look, self._area = figure, look, area
         self._x = Ruler(figure.x, look, min(0.36 * area.height(), 12 * EM), upright=False)
-        self._y = Ruler(figure.y, look, min(0.36 * area.width(), 18 * EM), upright=True)
+        self._y = Ruler(figure.y, look, min(0.42 * area.width(), 18 * EM), upright=True)
         self._x_title, self._y_title = look.words(figure.x.title), look.words(figure.y.title)
         second = figure.second_scale
         self._second = second if second is not None and 0 < second.factor < math.inf else None

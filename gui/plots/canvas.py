@@ -50,7 +50,8 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
         """Widget pixels in one unit of the drawing. Small panels get smaller type."""
         _, rows, columns = grid_of(self.figure)
         cell = min(self._size.width() / columns, self._size.height() / rows)
-        return self.magnification * (0.85 if rows * columns > 1 and cell < 300 * self.magnification else 1.0)
+        small = rows * columns > 1 and cell < (300 if rows * columns > 2 else 260) * self.magnification
+        return self.magnification * (0.85 if small else 1.0)
 
     @property
     def plots(self) -> dict[int, Plot]:
@@ -114,7 +115,9 @@ class Canvas(pg.GraphicsObject):  # type: ignore[misc]
                 image.fill(QColor(self.look.theme.page))
                 with QPainter(image) as painter:
                     smooth(painter).translate(-self._corner(plot))
-                    plot.draw(painter, self.emphasis, Habit(self._choices.get(index, {}), self.holding))
+                    # A label that shades the rows must stay under the pointer.
+                    firm = self.holding or self.emphasis.shade is not None
+                    plot.draw(painter, self.emphasis, Habit(self._choices.get(index, {}), firm))
                 self._images[index], self._drawn = image, True
                 self._choices[index] = {} if plot.placement is None else plot.placement.choices
         if self.busy:

@@ -34,7 +34,7 @@ _GREY = replace(
     accent="#5a5a5a",
     signal="#000000",
     extra="#808080",
-    groups=("#1a1a1a", "#9a9a9a", "#5c5c5c"),
+    groups=("#383838", "#a0a0a0", "#6c6c6c"),
 )
 
 

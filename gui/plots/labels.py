@@ -111,7 +111,6 @@ class Placement:
         for tag in self.tags:
             tag.draw(painter, self._look)
 
-    @property
     def crowding(self) -> Crowding:
         self._crowding = self._crowding or Crowding(self._figure.marks, self._frame, self._marks.memo)
         return self._crowding
@@ -183,7 +182,7 @@ class Placement:
             aside, shares = QPointF(self._look.width(tag.text, SMALL) / 2 + 5, 0), (0.0, 0.1, 0.3, 0.6, 1.0)
         boxes = [self._box(tag, line.pointAt(share) + aside * side) for share in shares for side in (1, -1)]
         if boxes := list(filter(self._free, boxes)):
-            ink = self.crowding.under(np.array([_edges(box.adjusted(0, 2, 0, -2)) for box in boxes]))
+            ink = self.crowding().under(np.array([_edges(box.adjusted(0, 2, 0, -2)) for box in boxes]))
             self._keep(tag, boxes[int(np.argmin(ink + 0.05 * np.arange(len(boxes))))])
 
     def _bar_labels(self, mark: Bars) -> None:

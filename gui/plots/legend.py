@@ -92,7 +92,7 @@ def _groups(mark: Items, groups: Groups, role: str, look: Look) -> list[Entry]:
 
 
 def _scale(scale: Scale, role: str, look: Look, memo: Memo) -> list[Entry]:
-    low, high = memo.extent(scale.values)
+    low, high = scale.span or memo.extent(scale.values)
     if math.isnan(low):
         return []
     ticks = round_ticks(low, high, 5, look.locale) if high > low else []

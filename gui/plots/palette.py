@@ -53,8 +53,8 @@ def colouring(mark: Items, look: Look, memo: Memo, shade: Scale | None) -> Colou
     # It comes last among the colours, where the code -1 finds it.
     faint, by = look.colour(Ink.FAINT), mark.colour
 
-    def graded(values: Floats, rows: Ints | None) -> Colouring:
-        low, high = extent(values)
+    def graded(scale: Scale, rows: Ints | None) -> Colouring:
+        values, (low, high) = scale.values, scale.span or extent(scale.values)
 
         def levels(items: Ints) -> Ints:
             share = shares(values[items if rows is None else rows[items]], low, high)
@@ -68,9 +68,9 @@ def colouring(mark: Items, look: Look, memo: Memo, shade: Scale | None) -> Colou
         return Colouring([*map(look.colour, range(count)), faint], lambda items: cycle[codes[items]])
 
     if shade is not None and (ids := mark.ids) is not None:
-        return memo.get("shade", (ids.values,), lambda: graded(shade.values, ids.values), variant=shade.values)
+        return memo.get("shade", (ids.values,), lambda: graded(shade, ids.values), variant=shade.values)
     if isinstance(by, Scale):
-        return memo.get("scale", (by.values,), lambda: graded(by.values, None))
+        return memo.get(("scale", by.span), (by.values,), lambda: graded(by, None))
     if isinstance(by, Groups):
         return memo.get(("groups", len(by.names)), (by.codes,), lambda: grouped(by))
     return memo.get(("ink", mark.ink), (), lambda: Colouring([look.colour(mark.ink)]))
@@ -89,7 +89,7 @@ def sizes(mark: Points, items: Ints, memo: Memo, crowd: float) -> Floats:
     """Diameters. Unless the mark sets them, they shrink as the view gets more crowded."""
     size = mark.size
     if isinstance(size, Scale):
-        return diameters(shares(size.values[items], *memo.extent(size.values)))
+        return diameters(shares(size.values[items], *(size.span or memo.extent(size.values))))
     if size is None:
         size = round(2 * float(np.interp(np.log10(crowd + 1), [1.2, 2.2, 3.0, 3.7, 4.5], [9, 6, 4.2, 3, 2.5]))) / 2
     return np.full(len(items), float(size))

@@ -1,6 +1,7 @@
 """One Figure, laid out in a rectangle and drawn with a QPainter. It needs no widget, so any thread can use it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,7 @@ from .marks import MOST_MARKERS, Emphasis, Marks, is_of_rows
 from .memo import Memo
 
 TITLE_SIZE = 13
+_CROWD = 1_000
 _NOTE_SIZE = 10
 _NOTE_LINE = 13
 
@@ -85,7 +87,7 @@ class Plot:
         self.home = self._extent.frame(box)
         self._margins = self.axes.margins(self.home, at_home=True)
         if self.legend is not None and self.legend.inside:
-            self.legend.origin = self._emptiest_corner(self.legend.size, QRectF())[0]
+            self.legend.origin = self._emptiest_corner(self.legend.size)[0]
 
     @property
     def used(self) -> QRectF:
@@ -109,7 +111,8 @@ class Plot:
         self.axes.draw(painter, frame)
         under_arrows = any(isinstance(mark, Arrows) and mark.ids is not None for mark in self.figure.marks)
         self.marks = Marks(look, self.memo, frame, emphasis, under_arrows=under_arrows)
-        for mark in self.figure.marks:
+        # A crowd goes to the back, or it would bury the lines that are drawn through it.
+        for mark in sorted(self.figure.marks, key=lambda mark: not (isinstance(mark, Points) and len(mark.x) > _CROWD)):
             self.marks.draw(painter, mark)
         covered = self.legend.box if self.legend is not None and self.legend.inside else None
         self.placement = Placement(self.figure, self.marks, covered, habit)
@@ -117,14 +120,15 @@ class Plot:
         if self.legend is not None:
             self.legend.draw(painter)
         if emphasis.shade is not None and any(map(is_of_rows, self.figure.marks)):
-            self._draw_shade_key(painter, emphasis.shade)
+            self._draw_shade_key(painter, emphasis.shade, self.placement)
         self._write_lines(painter, self._title, self.rect.top() + 9, LINE + 3, look.theme.text, TITLE_SIZE, bold=True)
         notes = self._note + (self._density_note if self.marks.dense else [])
         self._write_lines(painter, notes, self.used.bottom() + 10, _NOTE_LINE, look.theme.muted, _NOTE_SIZE, bold=False)
 
-    def _draw_shade_key(self, painter: QPainter, shade: Scale) -> None:
+    def _draw_shade_key(self, painter: QPainter, shade: Scale, placement: Placement) -> None:
         key = Legend(colour_key(shade, self.look, Memo()), self.look, QSizeF(14 * EM, 6 * EM))
-        key.origin, key.inside = self._emptiest_corner(key.size, self.legend.box if self.legend else QRectF())[0], True
+        taken = [tag.box for tag in placement.tags if tag.box] + ([self.legend.box] if self.legend else [])
+        key.origin, key.inside = self._emptiest_corner(key.size, taken)[0], True
         key.draw(painter)
 
     def _write_lines(
@@ -154,7 +158,7 @@ class Plot:
     def _place_legend(self, found: list[Entry]) -> Legend:
         area, home = self._area, self.home
         legend = Legend(found, self.look, QSizeF(0.8 * home.width, 0.75 * home.height))
-        corner, hidden = self._emptiest_corner(legend.size, QRectF())
+        corner, hidden = self._emptiest_corner(legend.size)
         if legend.complete and len(found) <= 12 and hidden < 0.25:
             legend.origin, legend.inside = corner, True
             return legend
@@ -185,13 +189,15 @@ class Plot:
             legend.origin = QPointF(max(left, area.left()), home.bottom + self._margins.bottom())
         return legend
 
-    def _emptiest_corner(self, size: QSizeF, taken: QRectF) -> tuple[QPointF, float]:
+    def _emptiest_corner(self, size: QSizeF, taken: Sequence[QRectF] = ()) -> tuple[QPointF, float]:
         """Where a box hides least, and how much."""
         inner = self.home.rect.adjusted(6, 6, -6 - size.width(), -6 - size.height())
         corners = [inner.topRight(), inner.bottomRight(), inner.topLeft(), inner.bottomLeft()]
         boxes = np.array(
             [[at.x() - 5, at.y() - 5, at.x() + size.width() + 5, at.y() + size.height() + 5] for at in corners]
         )
-        ink = Crowding(self.figure.marks, self.home, self.memo).under(boxes).round(2)
-        ink[[QRectF(corner, size).intersects(taken) for corner in corners]] = np.inf
+        marks, home = self.figure.marks, self.home
+        crowding = self.memo.get("crowding", (marks,), lambda: Crowding(marks, home, self.memo), variant=home)
+        ink = crowding.under(boxes).round(2)
+        ink += [1000 * sum(map(QRectF(corner, size).intersects, taken)) for corner in corners]
         return corners[int(ink.argmin())], float(ink.min())

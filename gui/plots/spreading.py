@@ -1,7 +1,8 @@
 """The search for free places: each label in turn takes the cheapest of those on rings around its item."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,15 +43,24 @@ def overlaps(boxes: NDArray[np.floating], others: NDArray[np.floating]) -> Bools
 
 
 def spread(
-    wishes: Wishes, frame: Frame, crowding: Crowding, taken: Floats, earlier: list[int | None], *, firm: bool
+    wishes: Wishes,
+    frame: Frame,
+    crowding: Callable[[], Crowding],
+    taken: Floats,
+    earlier: list[int | None],
+    *,
+    firm: bool,
 ) -> Iterator[tuple[int, int, QRectF]]:
     """Each label that finds room, with the number of its place and its box. `earlier` places are preferred."""
-    boxes, leaders, cost = _places(wishes, frame, crowding)
+    boxes, leaders, barred = _places(wishes, frame)
+    # Weighing the places is most of the work, and labels that keep theirs have no need of it.
+    cost = cache(lambda: np.where(barred, np.inf, _costs(boxes, wishes, frame, crowding())))
     drawn_leaders, room = np.empty((0, 4)), _MOST_COVER * frame.width * frame.height
     # During a drag, the labels that are already there go first, so that a newcomer cannot push one away.
     for index in sorted(range(len(earlier)), key=lambda index: firm and earlier[index] is None):
-        costs, choice = cost[index], earlier[index]
-        if not firm or choice is None or costs[choice] == np.inf or overlaps(boxes[index, choice][None], taken)[0]:
+        choice = earlier[index]
+        if not firm or choice is None or barred[index, choice] or overlaps(boxes[index, choice][None], taken)[0]:
+            costs = cost()[index]
             if choice is not None:
                 costs[choice] -= 0.4
             costs[overlaps(boxes[index], taken)] = np.inf
@@ -71,9 +81,9 @@ def spread(
             return
 
 
-def _places(wishes: Wishes, frame: Frame, crowding: Crowding) -> tuple[Floats, Floats, Floats]:
-    """For labels × places: the box, a few points along its leader line (as empty boxes), and the cost."""
-    x, y, width, height, clearance, turn, is_arrow = wishes
+def _places(wishes: Wishes, frame: Frame) -> tuple[Floats, Floats, Bools]:
+    """For labels × places: the box, a few points along its leader line (as empty boxes), and whether it is barred."""
+    x, y, width, height, clearance, _, _ = wishes
     cos, sin = np.cos(_TURNS), np.sin(_TURNS)
     near_x, near_y = x + cos * (clearance + _RINGS), y + sin * (clearance + _RINGS)
     wanted = near_x + width / 2 * (np.clip(1.5 * cos, -1, 1) - 1)
@@ -81,20 +91,25 @@ def _places(wishes: Wishes, frame: Frame, crowding: Crowding) -> tuple[Floats, F
     left = np.clip(wanted, frame.left + 1, frame.right - width - 1)
     top = near_y + height / 2 * (np.clip(2.7 * sin, -1, 1) - 1)
     boxes = np.stack([left, top, left + width, top + height], -1)
+    outside = (top < frame.top + 1) | (top + height > frame.bottom - 1) | (width > frame.width - 2)
+    barred = outside | (frame.width / 5 < _RINGS) | ((left != wanted) & (np.abs(sin) < 0.5))
+    shares = np.array([0.3, 0.55, 0.8])
+    along = [start[..., None] + shares * (end - start)[..., None] for start, end in ((x, near_x), (y, near_y))]
+    return boxes, np.stack(along * 2, -1), barred
+
+
+def _costs(boxes: Floats, wishes: Wishes, frame: Frame, crowding: Crowding) -> Floats:
+    x, y, _, _, _, turn, is_arrow = wishes
     ink = crowding.under(boxes + np.array([2, 3, -2, -3]))
-    cost = np.minimum(2.0 * np.sqrt(ink), 2.6 + 0.1 * ink) + _RINGS / 13 + 0.5 * (_RINGS > 0)
+    cost: Floats = np.minimum(2.0 * np.sqrt(ink), 2.6 + 0.1 * ink) + _RINGS / 13 + 0.5 * (_RINGS > 0)
     cost += (1 - np.cos(_TURNS - turn)) * (0.25 + 0.75 * is_arrow)
     cost[:, :_DIRECTIONS] += 3 * _misleading(boxes[:, :_DIRECTIONS], wishes)
     cost[is_arrow[:, 0], :_DIRECTIONS] += 2.5 * _beside_another_arrow(boxes[:, :_DIRECTIONS], wishes, frame)
     heads = np.column_stack([x - 2, y - 2, x + 2, y + 2])[is_arrow[:, 0]]
     cost += 3 * overlaps(boxes.reshape(-1, 4).astype(np.float32), heads.astype(np.float32)).reshape(cost.shape)
-    outside = (top < frame.top + 1) | (top + height > frame.bottom - 1) | (width > frame.width - 2)
-    cost[outside | (frame.width / 5 < _RINGS) | ((left != wanted) & (np.abs(sin) < 0.5))] = np.inf
     # A row's name is not worth a long leader, nor hiding many of its neighbours.
     cost[~is_arrow & ((_RINGS > 40) | (ink > 3)) & (np.arange(len(x))[:, None] >= _FAVOURED)] = np.inf
-    shares = np.array([0.3, 0.55, 0.8])
-    along = [start[..., None] + shares * (end - start)[..., None] for start, end in ((x, near_x), (y, near_y))]
-    return boxes, np.stack(along * 2, -1), cost
+    return cost
 
 
 def _beside_another_arrow(boxes: Floats, wishes: Wishes, frame: Frame) -> Bools:

@@ -105,7 +105,9 @@ def test_the_svg_looks_like_the_png(build):
     drawn.fill(QColor("white"))
     with QPainter(drawn) as painter:
         # Qt's reader takes a list of fonts for one name, and would draw in another font.
-        QSvgRenderer(render(build(), ENGLISH, "svg", style).replace(b", Helvetica, Arial, sans-serif", b"")).render(painter)
+        QSvgRenderer(render(build(), ENGLISH, "svg", style).replace(b", Helvetica, Arial, sans-serif", b"")).render(
+            painter
+        )
     assert np.corrcoef(greys(png), greys(drawn))[0, 1] > 0.95
 
 
