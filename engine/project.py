@@ -41,14 +41,15 @@ class Project:
 
 def with_new_rows(project: Project, source: Source, options: ReadOptions | None = None) -> Project:
     """New samples are read on their own terms, except for what only the user could say about the first file."""
-    if options:
-        return replace(project, new_rows=read(source, options))
-    first = project.origin.options if project.origin else ReadOptions()
-    options = ReadOptions(missing_codes=first.missing_codes, transpose=first.transpose)
+    first, renamed = (project.origin.options, project.origin.renamed) if project.origin else (ReadOptions(), {})
     try:
-        return replace(project, new_rows=read(source, options))
+        new = read(source, options or ReadOptions(missing_codes=first.missing_codes, transpose=first.transpose))
     except Ambiguous:
-        return replace(project, new_rows=read(source, replace(first, sheet=None, cell_range=None)))
+        new = read(source, options or replace(first, sheet=None, cell_range=None))
+    # They come with the names that the first file had.
+    return replace(
+        project, new_rows=new.renamed({old: now for now, old in renamed.items() if now not in new.positions})
+    )
 
 
 def open_source(source: Source, options: ReadOptions) -> Project:

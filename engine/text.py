@@ -4,6 +4,7 @@ A plain `str` is always the user's own text, and is never translated or interpre
 """
 
 import math
+import re
 import string
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,8 @@ from numbers import Integral, Real
 
 from .about import RESOURCES
 
+# In a threshold that a template spells out, such as 0.5.
+_FRACTION_POINT = re.compile(r"(?<=\b0)\.(?=\d)")
 LANGUAGES = {"en": "English", "es": "Español"}
 
 
@@ -26,9 +29,10 @@ class Text:
         self.arguments = arguments
 
     def render(self, locale: "Locale") -> str:
-        return _Formatter(locale).vformat(
-            _catalogue(locale.language).get(self.template, self.template), (), self.arguments
-        )
+        template = _catalogue(locale.language).get(self.template, self.template)
+        if locale.decimal != ".":
+            template = _FRACTION_POINT.sub(locale.decimal, template)
+        return _Formatter(locale).vformat(template, (), self.arguments)
 
     def __str__(self) -> str:
         return self.render(ENGLISH)

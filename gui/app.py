@@ -4,10 +4,12 @@ import gc
 import logging
 import os
 import sys
+import threading
+from importlib import import_module
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -56,13 +58,23 @@ def run(application: QApplication, file: Path | None, language: str | None) -> i
         application.installEventFilter(_FinderFiles(window))
     if file:
         window.files.open_path(file)
+    # On a small screen the frame would push the window's foot out of sight.
+    roomy = window.screen().availableSize().height() > window.height() + 60
+    window.setWindowState(Qt.WindowState.WindowNoState if roomy else Qt.WindowState.WindowMaximized)
     window.show()
+    QTimer.singleShot(30, window, _prepare_plots)
     status = application.exec()
     if window.session.worker.threads:
         # A cancelled job may be deep in a library call, where it can be neither stopped nor safely torn down.
         logging.shutdown()
         os._exit(status)
     return status
+
+
+def _prepare_plots() -> None:
+    """Import the slow libraries while the file is read or the user looks around, rather than at their first click."""
+    import_module("gui.results.figure")
+    threading.Thread(target=import_module, args=["scipy.special"], daemon=True).start()
 
 
 def _collect() -> None:

@@ -105,7 +105,7 @@ class MenuBar(QMenuBar):
         for path in preferences.recent_files():
             add_entry(menu, f"{path.name}  ({path.parent.name})", partial(self._window.files.open_path, path))
         if menu.isEmpty():
-            add_entry(menu, Text("Nothing"), lambda: None, enabled=False)
+            add_entry(menu, Text("No recent files"), lambda: None, enabled=False)
 
     def _fill_decimals(self, menu: QMenu) -> None:
         session = self._window.session

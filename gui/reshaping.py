@@ -71,6 +71,10 @@ def fill_table_menu(menu: QMenu, session: Session) -> None:
     if not chosen and cell and cell[0] == "data":
         chosen = list(project.dataset.columns[cell[2] : cell[2] + 1])
     add_entry(menu, Text("Rename the column…"), lambda: _rename(session, chosen[0]), enabled=len(chosen) == 1)
+    if project.dataset.descriptions:
+        add_entry(
+            menu, Text("Name the columns by their variable labels"), lambda: session.edit(columns.named_by_labels)
+        )
     _fill_filter(menu.addMenu(on_button(Text("Filter by a group"))), session)
     menu.addSeparator()
     add_entry(

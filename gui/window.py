@@ -15,7 +15,6 @@ from .exports import Exports
 from .files import Files
 from .keeper import Keeper
 from .menus import MenuBar, ToolBar
-from .pages.page import Page
 from .panels.problems import ProblemBar
 from .panels.status import StatusBar
 from .panels.welcome import Welcome
@@ -141,9 +140,9 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self._fill()
 
-    def _page(self) -> Page:
+    def _workspace(self) -> Workspace:
         assert self.workspace
-        return self.workspace.page
+        return self.workspace
 
     def _empty(self) -> None:
         if self.workspace:
@@ -155,7 +154,7 @@ class Window(QMainWindow):
         self._empty()
         middle = QWidget()
         if self.session.is_open:
-            lesson = self.course.panel(self._page) if self.course and self.session.is_lent else None
+            lesson = self.course.panel(self._workspace) if self.course and self.session.is_lent else None
             middle = self.workspace = Workspace(self.session, self.exports, lesson, presenting=self.presenting)
         else:
             self.welcome, self.problems = Welcome(self.files, self.trigger), ProblemBar(self.session)

@@ -36,7 +36,7 @@ class Workspace(QWidget):
         left = framed(column(self.navigation, margins=(7, 12, 7, 0)), "left")
         left.setFixedWidth(px(PAGES_WIDTH - LESSON_WIDTH + 8) if lesson or presenting else PAGES_WIDTH)
         right = framed(
-            column(*[(lesson, 7)] if lesson else [], (self.settings, 3), spacing=0, margins=(1, 0, 0, 0)), "right"
+            column(*[(lesson, 4)] if lesson else [], (self.settings, 1), spacing=0, margins=(1, 0, 0, 0)), "right"
         )
         right.setFixedWidth(px(SETTINGS_WIDTH + LESSON_WIDTH * bool(lesson)))
         self.setLayout(row(left, (column(self.problems, (self._stack, 1), spacing=0), 1), right, spacing=0))

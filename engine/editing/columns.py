@@ -1,5 +1,6 @@
 """Renaming and adding columns, and giving them roles."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
@@ -55,16 +56,34 @@ def renamed(project: Project, old: str, new: str) -> Project:
     if new == old:
         return project
     _require_free(project.dataset, new)
+    return _renamed(project, {old: new})
+
+
+def _renamed(project: Project, names: Mapping[str, str]) -> Project:
+    def now(name: str) -> str:
+        return names.get(name, name)
+
     origin, new_rows = project.origin, project.new_rows
-    if origin and old in origin.added:
-        origin = replace(origin, added=tuple(new if name == old else name for name in origin.added))
-    elif origin:
-        others = {now: first for now, first in origin.renamed.items() if now != old}
-        origin = replace(origin, renamed=others | {new: origin.renamed.get(old, old)})
-    if new_rows and new not in new_rows.positions:
-        new_rows = new_rows.renamed({old: new})
-    project = following(project, lambda name: new if name == old else name)
-    return replace(project, dataset=project.dataset.renamed({old: new}), origin=origin, new_rows=new_rows)
+    if origin:
+        first = {name: name for name in names if name not in origin.added} | dict(origin.renamed)
+        origin = replace(
+            origin, renamed={now(name): first[name] for name in first}, added=tuple(map(now, origin.added))
+        )
+    if new_rows:
+        new_rows = new_rows.renamed({old: new for old, new in names.items() if new not in new_rows.positions})
+    return replace(following(project, now), dataset=project.dataset.renamed(names), origin=origin, new_rows=new_rows)
+
+
+def named_by_labels(project: Project) -> Project:
+    """Each column under its variable label, such as a survey's question. Labels that several share are no names."""
+    dataset = project.dataset
+    uses = Counter(dataset.descriptions.values())
+    labels = {
+        name: label
+        for name, label in dataset.descriptions.items()
+        if uses[label] == 1 and label not in dataset.positions
+    }
+    return _renamed(project, {name: label for name, label in labels.items() if label})
 
 
 def with_columns(project: Project, columns: Mapping[str, Categories | Floats]) -> Project:

@@ -1,13 +1,13 @@
 """The manual and the About box."""
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QSize, QUrl
 from PySide6.QtGui import QDesktopServices, QIcon, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QLabel, QListWidget, QTextBrowser
 
 from engine.about import RESOURCES, VERSION
 from engine.text import Label, Text
 
-from ..appearance import font
+from ..appearance import font, px
 from ..language import locale, shown, tr
 from ..widgets import button, column, label, row, styled
 from .prompts import Dialog
@@ -20,11 +20,13 @@ class Manual(Dialog):
         file = RESOURCES.parent / "docs" / ("manual.md" if language == "en" else f"manual.{language}.md")
         self.pages = QTextBrowser(openLinks=False)
         self.pages.setAccessibleName(tr("Manual"))
-        self.contents = styled(QListWidget(), "plain")
+        self.contents = styled(QListWidget(), "pages")
         self.contents.setAccessibleName(tr("Contents"))
-        self.contents.setFixedWidth(215)
+        self.contents.setFixedWidth(px(255))
         self._sections = {text.split("\n")[0]: text for text in file.read_text(encoding="utf-8").split("\n## ")[1:]}
         self.contents.addItems(list(self._sections))
+        for place in range(self.contents.count()):
+            self.contents.item(place).setSizeHint(QSize(60, px(28)))
         self.contents.currentTextChanged.connect(self._show)
         titles = list(self._sections)
         self.contents.setCurrentRow(titles.index(shown(section)) if shown(section) in titles else 0)
@@ -53,8 +55,8 @@ class About(Dialog):
             "The example data is by Anderson and Fisher (iris), Forina (wine), and Gorman, Horst and Hill (penguins). "
             "The Spanish was written by a language model."
         )
-        words = column(label(f"Eigenscope {VERSION}", size=20, bold=True), label(credits, wrap=True))
+        words = column(label(f"Eigenscope {VERSION}", size=20, bold=True), label(credits, wrap=True), None)
         folder = next(each for each in (RESOURCES.parent / "licences", RESOURCES) if each.exists())
         licences = button(Text("Licences"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
-        self.setMinimumWidth(520)
+        self.resize(560, 270)
         self.finish(row(column(logo, None), (words, 1), spacing=18), Text("Close"), licences, cancel=False)

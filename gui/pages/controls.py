@@ -123,7 +123,7 @@ class StyleButton(QWidget):
             "marker_by": (Text("Marker"), rows),
             "size_by": (Text("Size"), rows),
             "colour_variables_by": (Text("Colour of arrows"), variables),
-            "scaling": (Text("Keep true"), rows and variables),
+            "scaling": (Text("Scaling"), rows and variables),
         }
         self.pickers = {field: view_picker(session, field, name) for field, (name, wanted) in names.items() if wanted}
         fields: dict[Text, QWidget] = {names[field][0]: picker for field, picker in self.pickers.items()}

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from engine.analysis import Analysis
@@ -17,6 +18,8 @@ from ..results.table import TableSlot
 from ..session import Session
 from ..widgets import button, clear, column, framed, label, menu_button, row, scrolling, split
 from .page import Page
+
+TALLEST_NOTES = 250
 
 
 class Notes(QWidget):
@@ -39,9 +42,16 @@ class Notes(QWidget):
         for note in notes:
             links = [button(remedy.label, partial(self._session.apply, remedy), "link") for remedy in note.remedies[:2]]
             self._list.addWidget(
-                framed(column(label(note.text, wrap=True), *(row(link, None) for link in links), spacing=1))
+                entry := framed(column(label(note.text, wrap=True), *(row(link, None) for link in links), spacing=1))
             )
-        self.setFixedHeight(min(52 + self._list.totalHeightForWidth(max(self.width(), 380) - 30), 240))
+            entry.show()
+        self._make_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def _make_room(self) -> None:
+        self.setFixedHeight(min(58 + self._list.totalHeightForWidth(max(self.width(), 300) - 32), TALLEST_NOTES))
 
 
 class DataPage(Page):

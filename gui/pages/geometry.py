@@ -112,7 +112,7 @@ class GeometryPage(Page):
         figure = self.slot("geometry")
         assert isinstance(figure, FigureSlot)
         self.playground = Playground(session, figure)
-        self.play = menu_button(Text("Play"), self.playground.fill_menu)
+        self.play = menu_button(Text("Explore"), self.playground.fill_menu)
         self.curve = self.tabs("variance-by-angle", heading=True)
         self.tables = self.tabs("projection-steps", "turned-covariance", "angle-sweep", "pair-matrices")
         right = column(

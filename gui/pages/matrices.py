@@ -6,6 +6,7 @@ from engine.analysis import Analysis
 from engine.outputs import reading
 from engine.text import Text
 
+from ..appearance import px
 from ..results.slot import Slot, WordsSlot
 from ..results.table import TableSlot
 from ..session import Session
@@ -69,7 +70,7 @@ class MatricesPage(Page):
         self.use_correlation.setVisible(
             analysis.settings.matrix == "covariance" and bool(reading.dominant_variable(analysis))
         )
-        self.shares.setFixedHeight(100 + 20 * min(analysis.fit.width, 6))
+        self.shares.setFixedHeight(px(110 + 22 * min(analysis.fit.width, 6)))
 
     def _follow_matrix(self) -> None:
         if self.session.is_open and (standardised := self.session.project.settings.standardised) != self._standardised:

@@ -76,9 +76,6 @@ class Page(QWidget):
 
     def compose(self, controls: Sequence[Part], body: QLayout) -> None:
         self._controls = framed(row(*controls))
-        self._controls.setVisible(bool(controls))
-        self._stack.addWidget(framed(body))
-        self._stack.addWidget(self.message)
         self.headline = label(self.lead.output.title, size=20, bold=True)
         self.setLayout(
             column(
@@ -89,6 +86,8 @@ class Page(QWidget):
                 margins=(22, 14, 18, 10),
             )
         )
+        self._stack.addWidget(framed(body))
+        self._stack.addWidget(self.message)
 
     def place(self, slot: Slot) -> Slot:
         self.slots[slot.key] = slot

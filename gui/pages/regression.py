@@ -41,7 +41,7 @@ class RegressionPage(Page):
         return INVITATION if found and not analysis.problem and analysis.sample.is_plain else found
 
     def sync(self, analysis: Analysis) -> None:
-        none = f"({tr('Nothing')})"
+        none = tr("(none)")
         self.response.offer([none, *analysis.dataset.numeric], analysis.roles.response or none)
         self.new_samples.sync(analysis)
 

@@ -14,11 +14,11 @@ from engine.teaching.lesson import LessonState, Solution
 from engine.text import Text
 
 from ..language import locale, shown, tr
-from ..pages.page import Page
 from ..results.table import TableSlot
 from ..session import Selection, Session
 from ..widgets import Picker, button, column, framed, label, row, scrolling
 from ..worker import Job
+from ..workspace import Workspace
 
 
 class Course:
@@ -46,16 +46,16 @@ class Course:
         for key in (step.page, *step.show):
             session.page_wanted.emit(key)
 
-    def panel(self, page: Callable[[], Page]) -> "LessonPanel":
+    def panel(self, workspace: Callable[[], Workspace]) -> "LessonPanel":
         steps = lesson.steps(locale().language)
         self.steps, self.place = steps, min(self.place, len(steps) - 1)
-        return LessonPanel(self, page)
+        return LessonPanel(self, workspace)
 
 
 class LessonPanel(QFrame):
-    def __init__(self, course: Course, page: Callable[[], Page]) -> None:
+    def __init__(self, course: Course, workspace: Callable[[], Workspace]) -> None:
         super().__init__()
-        self._course, self._session, self._page = course, course.session, page
+        self._course, self._session, self._workspace = course, course.session, workspace
         self._solution: Solution | None = None
         self._cell_to_choose: tuple[str, int, int] | None = None
         self.data = Picker(
@@ -63,7 +63,6 @@ class LessonPanel(QFrame):
         )
         choices: dict[object, Text] = {False: EXAMPLES["worked-example"].title, True: Text("My data")}
         self.data.offer(choices, course.on_own_data)
-        self.data.setVisible(course.session.own_project is not None)
         self.count, self.title, self.words = (
             label(size=12, muted=True),
             label(size=16, bold=True, wrap=True),
@@ -82,6 +81,7 @@ class LessonPanel(QFrame):
         self.setLayout(
             column(self.data, self.bar, (self._reading, 1), self._task_card, steps, spacing=9, margins=(14, 12, 10, 10))
         )
+        self.data.setVisible(course.session.own_project is not None)
         self._session.shown.connect(self._follow)
 
     def _go_on(self) -> None:
@@ -94,9 +94,14 @@ class LessonPanel(QFrame):
         course, session = self._course, self._session
         if not self.isVisible() or not (analysis := session.analysis):
             return
-        place, step, language, slots = course.place, course.steps[course.place], locale(), self._page().visible_slots()
+        place, step, language, slots = (
+            course.place,
+            course.steps[course.place],
+            locale(),
+            self._workspace().page.visible_slots(),
+        )
         # A click on a matrix is to explain the cell here, not to leave for the Geometry page.
-        self._page().stay_for_explanations()
+        self._workspace().page.stay_for_explanations()
         for slot in slots if (cell := self._cell_to_choose) else ():
             if cell and slot.key == cell[0] and isinstance(slot, TableSlot) and slot.content is not None:
                 self._cell_to_choose = None
@@ -123,6 +128,8 @@ class LessonPanel(QFrame):
         course, place = self._course, self._course.place
         if self.bar.value() != place + 1:
             self._reading.verticalScrollBar().setValue(0)
+            for option in solution.options if solution else ():
+                self._workspace().settings.reveal(option)
         if is_done:
             course.done.add(place)
         self._solution, achieved = solution, place in course.done

@@ -108,6 +108,13 @@ class SettingsPanel(QFrame):
                 settings.components, analysis.kept if analysis else None, analysis.fit.rank if analysis else MOST_LISTED
             )
 
+    def reveal(self, option: str) -> None:
+        """Bring an option's control into view, if it has one here."""
+        if option in self.folds:
+            self.folds[option].heading.setChecked(True)
+        if control := {"matrix": self.matrix, "components": self.components, **self.pickers}.get(option):
+            self.area.ensureWidgetVisible(control, 0, 40)
+
     def _offer_counts(self, choice: str, kept: int | None, rank: int) -> None:
         keys = [*RULES, *PERCENTS, *map(str, range(1, min(rank, MOST_LISTED) + 1)), choice]
         choices: dict[str, Label] = {key: key if key.isdecimal() else reading.rule_name(key) for key in keys}

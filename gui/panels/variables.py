@@ -86,7 +86,7 @@ class _Columns(QAbstractListModel):
             return shown(self.tag(name))
         if role == Qt.ItemDataRole.ToolTipRole and self.analysis:
             dataset, reason = self.analysis.dataset, self.analysis.roles.set_aside.get(name)
-            why = Text("Set aside: {reason}.", reason=reason) if reason else None
+            why = Text("Not analysed. {reason}", reason=reason) if reason else None
             return as_tooltip(Joined(name, dataset.descriptions.get(name), why, separator="\n"))
         return None
 
@@ -246,6 +246,7 @@ class VariablesPanel(QWidget):
             # The list takes what room the other settings leave, up to its own length.
             self.list.setMinimumHeight(px(LINE) * min(len(columns), FEWEST_LINES) + 2)
             self.list.setMaximumHeight(px(LINE) * min(len(columns), 100) + 2)
+            self.setMaximumHeight(self.list.maximumHeight() + px(28) + px(34) * self.search.isVisibleTo(self))
             self._filter()
         self.list.viewport().update()
 

@@ -24,6 +24,7 @@ class TableSlot(Slot):
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._open_menu)
         self.table.cell_chosen.connect(self._choose_cell)
+        self.table.cells.describe = lambda name: session.project.dataset.descriptions.get(name)
         self.note = label(size=12, muted=True, wrap=True)
         self.set_body(column((self.table, 1), self.note, spacing=4))
 

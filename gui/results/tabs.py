@@ -36,7 +36,6 @@ class Tabs(QWidget):
             each.setCheckable(True)
             each.hide()
         self._title = label(bold=True)
-        self._title.setVisible(heading)
         self._heading = heading
         self.more = menu_button(Text("More"), self._fill_menu, "tab")
         self.more.setStyleSheet("padding-right: 14px")
@@ -49,6 +48,7 @@ class Tabs(QWidget):
             320,
         )
         bar = framed(row(self._title, *self.buttons.values(), self.more, None, self.help, spacing=GAP))
+        self._title.setVisible(heading)
         bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         bar.setFixedHeight(24 if heading else 29)
         self._stack = QStackedLayout()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from engine.arrays import Ints
 from engine.tables import Table
-from engine.text import Text
+from engine.text import Joined, Text
 
 from ..language import as_tooltip, locale, shown
 
@@ -35,6 +35,8 @@ class TableModel(QAbstractTableModel):
         self.order: Ints | None = None
         # Takes what was typed or pasted, by the Table's row and column. With None, nothing can be edited.
         self.on_edit: Callable[[dict[tuple[int, int], str]], object] | None = None
+        # From a column's name to its variable label or unit.
+        self.describe: Callable[[str], str | None] = lambda name: None
         self._tiles: dict[tuple[int, int], list[list[Any]]] = {}
         self._formats: dict[int, str] = {}
 
@@ -116,5 +118,9 @@ class TableModel(QAbstractTableModel):
         count = self.columnCount() if orientation == Qt.Orientation.Horizontal else self.rowCount()
         if 0 <= section < count and role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             heading = self.heading(section, orientation)
-            return heading if role == Qt.ItemDataRole.DisplayRole else as_tooltip(heading)
+            return (
+                heading
+                if role == Qt.ItemDataRole.DisplayRole
+                else as_tooltip(Joined(heading, self.describe(heading), separator="\n"))
+            )
         return None

@@ -1,10 +1,11 @@
 import numpy as np
+import pyreadstat
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from tests.gui.window.samples import TOWNS, spectra
+from tests.gui.window.samples import TOWNS, factors, spectra
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -131,3 +132,13 @@ def test_tables_sort_and_copy_what_is_seen(towns):
     assert QApplication.clipboard().text() == "Row\train\tsun\n5\t24\t4.2\n6\t12\t5\n"
     edit(towns, 0, 4, "9")
     assert towns.project.dataset.edits == {"wind": {4: 9}}
+
+
+def test_a_surveys_questions_can_name_its_columns(user, tmp_path):
+    questions = {"q1": "I like sums", "q2": "Sums scare me"}
+    pyreadstat.write_sav(factors(20, 4), tmp_path / "survey.sav", column_labels=questions)
+    user.open(tmp_path / "survey.sav")
+    user.column("q2")
+    user.menu(user.page.changes, "Name the columns by their variable labels")
+    user.shortcut("F5")
+    assert user.session.fitted.sample.variables == ("I like sums", "q3", "q4")

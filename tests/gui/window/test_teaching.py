@@ -1,12 +1,15 @@
 import pytest
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QHeaderView,
     QLabel,
     QLineEdit,
+    QWidget,
 )
 
 from gui import pages
@@ -136,3 +139,24 @@ def test_presentation_mode_and_the_dark_theme(user):
     user.window.prefer("theme", "dark")
     user.settle()
     assert user.window.grab().toImage().pixelColor(700, 75).lightness() < 60
+
+
+def test_no_widget_flashes_up_as_a_window_of_its_own(user):
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and isinstance(watched, QWidget) and watched.isWindow():
+                strays.append(type(watched))
+            return False
+
+    strays, watcher = [], Watcher()
+    QApplication.instance().installEventFilter(watcher)
+    try:
+        user.example("penguins")
+        for page in pages.TITLES:
+            user.go(page)
+        user.window.trigger("lesson")
+        user.window.prefer("language", "es")
+        user.settle()
+    finally:
+        QApplication.instance().removeEventFilter(watcher)
+    assert strays == []
