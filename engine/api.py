@@ -53,10 +53,22 @@ class Result:
     """A finished analysis. Each table is computed when it is asked for."""
 
     def __init__(
-        self, project: Project, locale: Locale, index: "pd.Index[Any] | None" = None, inputs: Sequence[Path] = ()
+        self,
+        project: Project,
+        locale: Locale,
+        frame: "pd.DataFrame | None" = None,
+        inputs: Sequence[Path] = (),
+        *,
+        own_index: bool = True,
     ) -> None:
         """`inputs` are the files that were read, besides the project's source. None is ever overwritten."""
-        self.project, self.locale, self._index, self._inputs = project, locale, index, inputs
+        self.project, self.locale, self._inputs = project, locale, inputs
+        # The data is a view of the caller's frame. While this copy shares it, pandas keeps their changes from it.
+        self._frame = None if frame is None else frame.copy(deep=False)
+        self._index = (
+            frame.index if frame is not None and own_index and len(frame) == project.dataset.row_count else None
+        )
+        self._shared: dict[str, pd.DataFrame] = {}
         self.analysis = Analysis(project).settle()
         if problem := self.analysis.problem:
             raise UserError(problem.text, *problem.remedies)
@@ -84,15 +96,12 @@ class Result:
 
         table = self.plain_table(key)
         cells, index = table.whole(), pd.Index(table.rows if isinstance(table.rows, np.ndarray) else keys(table.rows))
-        if (
-            self._index is not None
-            and table.row_ids
-            and table.row_ids.kind == "row"
-            and not self.project.settings.label
-        ):
+        if self._index is not None and table.row_ids and table.row_ids.kind == "row":
             index = self._index if len(index) == len(self._index) else self._index[table.row_ids.values]
-        # A copy, so that changing the frame changes no later table.
-        frame = pd.DataFrame(cells, index, keys(table.columns), copy=not callable(table.cells))
+        frame = pd.DataFrame(cells, index, keys(table.columns), copy=False)
+        if not callable(table.cells):
+            # While a second frame shares the cells, pandas copies them before any change, so no later table changes.
+            frame = self._shared.setdefault(key, frame).copy(deep=False)
         return frame.infer_objects() if cells.dtype == object else frame
 
     def plain_table(self, key: str) -> Table:
@@ -149,7 +158,7 @@ def analyze(data: "pd.DataFrame | str | os.PathLike[str]", **options: object) ->
     """
     _require_known(options, OPTION_GROUPS.values())
     run, reading = updated(Run(), options), updated(ReadOptions(), options)
-    index = None
+    frame = None
     stored = isinstance(data, str | os.PathLike) and _is_project(Path(data))
     if stored and reading != ReadOptions() and run.predict is None:
         raise UserError(Text("A project holds data that has been read already, so it takes no options for reading."))
@@ -157,8 +166,7 @@ def analyze(data: "pd.DataFrame | str | os.PathLike[str]", **options: object) ->
         project = storage.load(Path(data)) if stored else open_source(Path(data), reading)
     else:
         frame = _as_frame(data)
-        project, index = Project(read_frame(frame, reading)), None if reading.transpose else frame.index
-        index = index if index is not None and len(index) == project.dataset.row_count else None
+        project = Project(read_frame(frame, reading))
     project = project.with_options(options)
     inputs = [Path(run.predict).absolute()] if isinstance(run.predict, str | os.PathLike) else []
     if inputs:
@@ -171,7 +179,13 @@ def analyze(data: "pd.DataFrame | str | os.PathLike[str]", **options: object) ->
     if stored and isinstance(data, str | os.PathLike) and Path(data).suffix.lower() != storage.SUFFIX:
         # A project may be saved over itself, but an export may not take its place.
         inputs.append(Path(data).absolute())
-    result = Result(project, Locale(run.lang or "en", "," if run.decimal_comma else "."), index, inputs)
+    result = Result(
+        project,
+        Locale(run.lang or "en", "," if run.decimal_comma else "."),
+        frame,
+        inputs,
+        own_index=not reading.transpose and not project.settings.label,
+    )
     _require_shown(result.analysis, updated(View(), options))
     return result
 

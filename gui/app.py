@@ -62,7 +62,7 @@ def run(application: QApplication, file: Path | None, language: str | None) -> i
     roomy = window.screen().availableSize().height() > window.height() + 60
     window.setWindowState(Qt.WindowState.WindowNoState if roomy else Qt.WindowState.WindowMaximized)
     window.show()
-    QTimer.singleShot(30, window, _prepare_plots)
+    QTimer.singleShot(30, window, prepare_plots)
     status = application.exec()
     if window.session.worker.threads:
         # A cancelled job may be deep in a library call, where it can be neither stopped nor safely torn down.
@@ -71,7 +71,7 @@ def run(application: QApplication, file: Path | None, language: str | None) -> i
     return status
 
 
-def _prepare_plots() -> None:
+def prepare_plots() -> None:
     """Import the slow libraries while the file is read or the user looks around, rather than at their first click."""
     import_module("gui.results.figure")
     threading.Thread(target=import_module, args=["scipy.special"], daemon=True).start()

@@ -63,9 +63,10 @@ class MenuBar(QMenuBar):
         )
         self.add(view, ("presentation",))
         self.add(self.addMenu(tr("&Help")), ("lesson", "manual", "glossary", "", "about"))
-        session.changed.connect(self.sync)
-        session.shown.connect(self.sync)
-        self.sync()
+        for menu in self.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            self.grey_out_in(menu)
+        session.opened.connect(self._follow_opening)
+        self._follow_opening()
 
     def add(self, menu: QMenu, keys: Sequence[str]) -> None:
         """An empty key is a separator."""
@@ -85,9 +86,16 @@ class MenuBar(QMenuBar):
                 entry.triggered.connect(lambda checked=False, key=key: self._window.trigger(key))
             menu.addAction(self.entries[key])
 
-    def sync(self) -> None:
+    def grey_out_in(self, menu: QMenu) -> None:
+        """Only while it is open: a shortcut's command checks for itself, so nothing has to follow every change."""
+        menu.aboutToShow.connect(lambda: self._enable(lambda key: self._window.commands[key].enabled()))
+        menu.aboutToHide.connect(lambda: self._enable(lambda key: True))
+
+    def _enable(self, applies: Callable[[str], object]) -> None:
         for key, entry in self.entries.items():
-            entry.setEnabled(bool(self._window.commands[key].enabled()))
+            entry.setEnabled(bool(applies(key)))
+
+    def _follow_opening(self) -> None:
         for each in (self._data.menuAction(), self._decimals.menuAction(), *self._pages):
             each.setEnabled(self._window.session.is_open)
 
@@ -135,6 +143,7 @@ class ToolBar(QFrame):
         }
         self.examples = menu_button(Text("Examples"), menus.fill_examples, "flat")
         self.export = menu_button(Text("Export"), lambda menu: menus.add(menu, EXPORTS), "flat")
+        menus.grey_out_in(self.export.menu())
         self.title = label(muted=True)
         self.title.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

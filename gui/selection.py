@@ -61,6 +61,6 @@ def fill_selection_menu(menu: QMenu, session: Session) -> None:
         add_entry(menu, text, partial(decide, session, fate), enabled=anything)
     add_entry(menu, Text("Make a group…"), lambda: make_group(session), enabled=has_rows)
     add_entry(
-        menu, Text("What sets them apart"), lambda: session.page_wanted.emit("selected-contrast"), enabled=has_rows
+        menu, Text("What sets them apart"), lambda: session.output_wanted.emit("selected-contrast"), enabled=has_rows
     )
     add_entry(menu, Text("Copy their data"), lambda: session.action_wanted.emit("copy-selection"), enabled=anything)

@@ -47,6 +47,7 @@ class Session(QObject):
     announced = Signal(object)
     tool_changed = Signal()
     page_wanted = Signal(str)
+    output_wanted = Signal(str)
     remedy_wanted = Signal(object)
     # By its key in gui/actions.py.
     action_wanted = Signal(str)
@@ -81,6 +82,10 @@ class Session(QObject):
     @property
     def project(self) -> Project:
         return self._history[self._step]
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
 
     @property
     def is_lent(self) -> bool:

@@ -198,6 +198,7 @@ class Picker(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName(shown(name))
+        self.currentIndexChanged.connect(self.updateGeometry)
         self.activated.connect(lambda place: picked(self._values[place]))
 
     def offer(self, choices: Mapping[Any, Label] | Sequence[str], current: object) -> None:
@@ -205,9 +206,9 @@ class Picker(QComboBox):
         words = [shown(word) for word in choices.values()] if isinstance(choices, Mapping) else list(choices)
         if words != self._words:
             self._model.setStringList(words)
+            self.updateGeometry()
         self._values, self._words = values, words
         self.setCurrentIndex(values.index(current) if current in values else -1)
-        self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         width = self.fontMetrics().horizontalAdvance(self._prefix + self.currentText()) + 42

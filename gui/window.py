@@ -147,6 +147,7 @@ class Window(QMainWindow):
     def _empty(self) -> None:
         if self.workspace:
             self.session.page_wanted.disconnect(self.workspace.show_page)
+            self.session.output_wanted.disconnect(self.workspace.show_output)
         self.workspace = None
         clear(self._middle)
 

@@ -42,22 +42,23 @@ class Workspace(QWidget):
         self.setLayout(row(left, (column(self.problems, (self._stack, 1), spacing=0), 1), right, spacing=0))
         right.setVisible(bool(lesson) or not presenting)
         session.page_wanted.connect(self.show_page)
+        session.output_wanted.connect(self.show_output)
         self.show_page(session.page)
 
     @property
     def page(self) -> Page:
         return self.pages[self._session.page]
 
+    def show_output(self, key: str) -> None:
+        """On this page if it has it, or else on its own."""
+        self.show_page(self._session.page if self.page.has(key) else CATALOGUE[key].page)
+        self.page.bring_forward(key)
+
     def show_page(self, key: str) -> None:
-        """By the key of a page, or of an output, which is then brought to the front of a page that has it."""
-        output = "" if key in pages.TITLES else key
-        if output:
-            key = self._session.page if self.page.has(output) else CATALOGUE[output].page
         if key not in self.pages:
             self.pages[key] = pages.make(key, self._session, self._exports)
             self._stack.addWidget(self.pages[key])
         self._session.page = key
-        self.pages[key].bring_forward(output)
         self._stack.setCurrentWidget(self.pages[key])
         for place, each in enumerate(pages.TITLES):
             self.navigation.item(place).setFont(font(bold=each == key))

@@ -22,6 +22,7 @@ page = Section("geometry")
 # The ellipse's size in deviations; it holds about two thirds of normal data.
 RADIUS = 1.5
 MOST_DROP_LINES, MOST_LABELLED = 400, 30
+NO_BREAK = "\N{NO-BREAK SPACE}"
 FIRST, SECOND = Term("first", "x1*"), Term("second", "x2*")
 
 
@@ -198,7 +199,14 @@ def axis_equations(analysis: Analysis, view: View) -> Text:
 
     def term(name: str, mean: float, scale: float) -> Label:
         centred = (
-            Joined("(", name, " + " if mean < 0 else " − ", Number(abs(mean), ".5g"), ")", separator="")
+            Joined(
+                "(",
+                name,
+                f"{NO_BREAK}{'+' if mean < 0 else '−'}{NO_BREAK}",
+                Number(abs(mean), ".5g"),
+                ")",
+                separator="",
+            )
             if mean
             else name
         )

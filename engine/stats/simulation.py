@@ -5,6 +5,7 @@ from contextvars import copy_context
 from typing import TypeVar
 
 from .. import progress
+from .cores import single_threaded_blas
 
 T = TypeVar("T")
 
@@ -14,16 +15,13 @@ SEED = 1
 
 def repeated(step: Callable[[], T], times: int) -> Iterator[T]:
     """The results of `step`. What it reports of its own progress is passed on as a part of the whole."""
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
-
     outer = copy_context()
     done = 0
 
     def pass_on(_: float) -> None:
         outer.run(progress.report, done / times)
 
-    # Threads that share many small products mostly wait for each other: seven times slower on a busy computer.
-    with threadpool_limits(1):
+    with single_threaded_blas():
         while done < times:
             with progress.listening(pass_on):
                 progress.report(0)

@@ -5,13 +5,16 @@ are taken from it; the data is then projected on the remaining directions, and t
 ones. The result has the accuracy of an SVD, and well-conditioned data needs a single pass.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from .. import progress
 from ..arrays import Floats, Ints
+from .cores import single_threaded_blas, spread
 
 EPSILON = float(np.finfo(np.float64).eps)
 # Eigenvalues of a cross-product above this fraction of its largest are right to about 1e-9.
@@ -20,6 +23,10 @@ TRUSTED = 1e-6
 NULL = 1e-20
 # Cells centred at a time, so that a block stays in the processor's cache.
 BLOCK_CELLS = 2**16
+# Cells that a thread takes at a time.
+STRETCH_CELLS = 2**21
+# Sizes of a matrix to decompose: between these, BLAS would start threads that gain less than they risk.
+ALONE_ANYWAY, SHARED_BY_BLAS = 25, 1200
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,60 +45,86 @@ class Centred:
         block = self.values[rows, columns] if isinstance(rows, slice) else self.values[rows][:, columns]
         return (block - self.mean[columns]) / self.scale[columns]
 
-    def blocks(self) -> Iterator[tuple[slice, slice, Floats]]:
-        """Centred but unscaled pieces along the longer side. Each is overwritten by the next."""
+    def _through(self, work: Callable[[slice, Floats], Floats | None]) -> Floats:
+        """Call `work` on centred but unscaled blocks of rows, or of columns when wide, and add up what it returns."""
         short, long = sorted(self.values.shape)
-        step = max(BLOCK_CELLS // max(short, 1), min(4 * short, 2048), 1)
-        buffer = np.empty_like(self.values[:, :step] if self.wide else self.values[:step])
-        for start in range(0, long, step):
-            progress.report(start / long)
-            span = slice(start, start + step)
-            rows, columns = (slice(None), span) if self.wide else (span, slice(None))
-            piece = self.values[rows, columns]
-            yield rows, columns, np.subtract(piece, self.mean[columns], out=buffer[: len(piece), : piece.shape[1]])
+        step = max(BLOCK_CELLS // max(short, 1), min(4 * short, 1024), 1)
+        stretch = step * max(STRETCH_CELLS // (step * max(short, 1)), 1)
+
+        def add_up(first: int) -> Floats | None:
+            buffer, total = np.empty_like(self.values[:, :step] if self.wide else self.values[:step]), None
+            for start in range(first, min(first + stretch, long), step):
+                span = slice(start, start + step)
+                piece, mean = (self.values[:, span], self.mean[span]) if self.wide else (self.values[span], self.mean)
+                total = _added(total, work(span, np.subtract(piece, mean, out=buffer[: len(piece), : piece.shape[1]])))
+            return total
+
+        progress.report(0)
+        total = reduce(_added, spread(add_up, range(0, long, stretch)), None)
+        return np.zeros(1) if total is None else total
+
+    def _product(self, weights: Floats, *, summed: bool) -> Floats:
+        """With the long side first in each block: the sum of blockᵀ @ weights, or the stack of block @ weights."""
+        if summed:
+            whole = self._through(lambda span, block: (block if self.wide else block.T) @ weights[span])
+            return whole + np.zeros((min(self.values.shape), weights.shape[1]))
+        stacked = np.empty((max(self.values.shape), weights.shape[1]))
+
+        def put(span: slice, block: Floats) -> None:
+            np.matmul(block.T if self.wide else block, weights, out=stacked[span])
+
+        self._through(put)
+        return stacked
 
     def times(self, weights: Floats) -> Floats:
         """Z @ weights, for p × k weights."""
-        scaled = weights / self.scale[:, None]
-        product = np.zeros((len(self.values), weights.shape[1]))
-        for rows, columns, block in self.blocks():
-            if self.wide:
-                product += block @ scaled[columns]
-            else:
-                np.matmul(block, scaled, out=product[rows])
-        return product
+        return self._product(weights / self.scale[:, None], summed=self.wide)
 
     def transposed_times(self, weights: Floats) -> Floats:
         """Zᵀ @ weights, for n × k weights."""
-        product = np.zeros((len(self.mean), weights.shape[1]))
-        for rows, columns, block in self.blocks():
-            product[columns] += block.T @ weights[rows]
-        return product / self.scale[:, None]
+        return self._product(weights, summed=not self.wide) / self.scale[:, None]
 
     def row_squares(self) -> Floats:
         """‖z‖² of each row."""
-        squares = np.zeros(len(self.values))
-        for rows, columns, block in self.blocks():
-            squares[rows] += np.square(block, out=block) @ self.scale[columns] ** -2.0
-        return squares
+        squares, weights = np.zeros(len(self.values)), self.scale**-2.0
+
+        def put(span: slice, block: Floats) -> Floats | None:
+            if self.wide:
+                return np.square(block, out=block) @ weights[span]
+            squares[span] = np.square(block, out=block) @ weights
+            return None
+
+        summed = self._through(put)
+        return squares + summed
 
     def column_squares(self) -> Floats:
         squares = np.zeros(len(self.mean))
-        for _, columns, block in self.blocks():
-            squares[columns] += np.einsum("ij,ij->j", block, block)
-        return squares / self.scale**2
+
+        def put(span: slice, block: Floats) -> Floats | None:
+            found: Floats = np.einsum("ij,ij->j", block, block)
+            if not self.wide:
+                return found
+            squares[span] = found
+            return None
+
+        summed = self._through(put)
+        return (squares + summed) / self.scale**2
 
     def cross_product(self, basis: Floats | None = None) -> Floats:
         """ZᵀZ, or ZZᵀ when wide; within the columns of `basis`, if there is one."""
-        size = min(self.values.shape) if basis is None else basis.shape[1]
-        total = np.zeros((size, size))
         weights = basis if self.wide or basis is None else basis / self.scale[:, None]
-        for _, columns, block in self.blocks():
-            side = np.divide(block, self.scale[columns], out=block).T if self.wide else block
-            if weights is not None:
-                side = side @ weights
-            total += side.T @ side
+
+        def product(span: slice, block: Floats) -> Floats:
+            side = np.divide(block, self.scale[span], out=block).T if self.wide else block
+            side = side if weights is None else side @ weights
+            return side.T @ side
+
+        total = self._through(product)
         return total / np.outer(self.scale, self.scale) if basis is None and not self.wide else total
+
+
+def _added(total: Floats | None, part: Floats | None) -> Floats | None:
+    return part if total is None or part is None else np.add(total, part, out=total)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,8 +139,8 @@ def column_means(values: Floats, sums: Floats | None = None) -> Floats:
     """NaN for a column with a gap. A second pass over the deviations removes the rounding of a large offset."""
     count = len(values)
     mean: Floats = (np.ones(count) @ values if sums is None else sums) / count
-    spread = np.abs(values[:: max(count // 8, 1)] - mean).max(axis=0)
-    if (np.abs(mean) > 1e4 * spread).any():
+    reach = np.abs(values[:: max(count // 8, 1)] - mean).max(axis=0)
+    if (np.abs(mean) > 1e4 * reach).any():
         mean = mean + Centred(values, mean, np.ones_like(mean)).transposed_times(np.ones((count, 1)))[:, 0] / count
     return mean
 
@@ -163,5 +196,6 @@ def signs(vectors: Floats, *, largest_entry: bool = False) -> Floats:
 
 
 def _descending(matrix: Floats) -> tuple[Floats, Floats]:
-    eigenvalues, vectors = np.linalg.eigh(matrix)
+    with single_threaded_blas() if SHARED_BY_BLAS > len(matrix) > ALONE_ANYWAY else nullcontext():
+        eigenvalues, vectors = np.linalg.eigh(matrix)
     return eigenvalues[::-1].copy(), vectors[:, ::-1].copy()

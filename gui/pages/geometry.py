@@ -18,7 +18,7 @@ from ..appearance import font, px, theme
 from ..dialogs.prompts import real_box, show_value
 from ..language import tr
 from ..results.figure import FigureSlot
-from ..results.slot import Slot, WordsSlot
+from ..results.slot import LiveWords, Slot
 from ..results.table import TableSlot
 from ..session import Session
 from ..widgets import Picker, Segments, add_entry, button, column, menu_button, row, split
@@ -107,7 +107,7 @@ class GeometryPage(Page):
         self._last_set = session.project
 
         self.share = self.place(KeptAndLost(session))
-        equations = WordsSlot(session, "axis-equations", scrolls=False)
+        equations = LiveWords(session, "axis-equations", lines=6)
         equations.words.setFont(font(tabular=True))
         figure = self.slot("geometry")
         assert isinstance(figure, FigureSlot)

@@ -4,54 +4,24 @@ from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from engine.analysis import Analysis
-from engine.outputs import CATALOGUE, Content
+from engine.outputs import CATALOGUE
 from engine.problems import Note
 from engine.text import Text
 
-from ..language import as_tooltip, shown
 from ..results.explanation import ExplanationCard
 from ..results.loader import Loader
-from ..results.slot import Message, Slot, WordsSlot
+from ..results.slot import LiveWords, Message, Slot, WordsSlot
 from ..results.table import TableSlot
 from ..results.tabs import Tabs
 from ..session import Session
 from ..widgets import Part, column, framed, label, row
 
 UNSETTLED = Note(Text("There is nothing to show until the problem above is settled."))
-
-
-class Lead(Slot):
-    """It only ever grows, to at most three lines, so that the page does not jump while an axis is dragged."""
-
-    def __init__(self, session: Session, key: str) -> None:
-        super().__init__(session, key)
-        self.words = label(muted=True, wrap=True)
-        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.set_body(column(self.words))
-        self.setFixedHeight(self.words.fontMetrics().lineSpacing())
-
-    def show_result(self, result: Content | Note | None) -> None:
-        super().show_result(None if isinstance(result, Note) else result)
-
-    def present(self, content: Content) -> None:
-        assert isinstance(content, Text)
-        self.words.setText(shown(content))
-        self._make_room()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._make_room()
-
-    def _make_room(self) -> None:
-        needed, most = self.words.heightForWidth(self.width()), 3 * self.words.fontMetrics().lineSpacing() + 3
-        self.setToolTip(as_tooltip(self.words.text()) if needed > most else "")
-        if self.isVisible() and self.width() > 400:
-            self.setFixedHeight(max(self.height(), min(needed, most)))
 
 
 class Page(QWidget):
@@ -64,7 +34,7 @@ class Page(QWidget):
         self.session = session
         self.slots: dict[str, Slot] = {}
         self.all_tabs: list[Tabs] = []
-        self.lead = self.place(Lead(session, f"{self.key}-lead"))
+        self.lead = self.place(LiveWords(session, f"{self.key}-lead", lines=3, muted=True))
         self.explanation = ExplanationCard(session, self.slots, self)
         self.message = Message(session)
         self._loader = Loader(session, self)

@@ -43,8 +43,9 @@ class Course:
         if self._start:
             session.change(self._start.with_options(step.options))
         session.set_selection(Selection())
-        for key in (step.page, *step.show):
-            session.page_wanted.emit(key)
+        session.page_wanted.emit(step.page)
+        for key in step.show:
+            session.output_wanted.emit(key)
 
     def panel(self, workspace: Callable[[], Workspace]) -> "LessonPanel":
         steps = lesson.steps(locale().language)
@@ -149,7 +150,7 @@ class LessonPanel(QFrame):
             self._cell_to_choose = solution.cell
             self._session.set(**solution.options)
             for key in solution.show:
-                self._session.page_wanted.emit(key)
+                self._session.output_wanted.emit(key)
             if solution.rows:
                 self._session.select("row", np.array(solution.rows))
             self._follow()

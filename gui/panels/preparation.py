@@ -25,7 +25,7 @@ class StepList(QWidget):
         self._session, self._steps = session, tuple[str, ...]()
         self._lines = column(spacing=4)
         self.add = menu_button(Text("Add a step"), self._fill_menu)
-        self.picture = button(Text("See before and after"), lambda: session.page_wanted.emit("preparation"), "link")
+        self.picture = button(Text("See before and after"), lambda: session.output_wanted.emit("preparation"), "link")
         self.setLayout(column(self._lines, self.add, self.picture, spacing=6))
 
     def sync(self) -> None:

@@ -37,6 +37,7 @@ class SettingsPanel(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._state: object = None
         self.variables, self.steps = VariablesPanel(session), StepList(session)
         self.matrix = Segments(Text("Matrix"), MATRICES, lambda matrix: session.set(matrix=matrix))
         self.components = Picker(Text("Components kept"), self._keep)
@@ -51,7 +52,7 @@ class SettingsPanel(QFrame):
             for field, title in titles.items()
         }
         self._advice = {field: label(size=12, muted=True, wrap=True) for field in titles}
-        self.gaps = button(Text("See where the gaps are"), lambda: session.page_wanted.emit("gaps"), "link")
+        self.gaps = button(Text("See where the gaps are"), lambda: session.output_wanted.emit("gaps"), "link")
         bodies = {field: column(self.pickers[field], self._advice[field], spacing=6) for field in titles}
         bodies["missing"].addWidget(self.gaps)
         self.folds = {
@@ -79,7 +80,11 @@ class SettingsPanel(QFrame):
     def sync(self) -> None:
         if not self._session.is_open:
             return
-        settings, analysis = self._session.project.settings, self._session.fitted
+        project, analysis = self._session.project, self._session.fitted
+        settings, state = project.settings, (project.settings, project.dataset, self._session.analysis)
+        if state == self._state:
+            return
+        self._state = state
         self.variables.sync()
         self.steps.sync()
         self.matrix.show_choice("correlation" if settings.standardised else "covariance")
@@ -139,4 +144,6 @@ class SettingsPanel(QFrame):
             )
         else:
             session.set(components=choice)
+        # The picker must not rest on an entry that only asks a question.
+        self._state = None
         self.sync()

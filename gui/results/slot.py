@@ -3,13 +3,14 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from engine.outputs import CATALOGUE, Content
 from engine.problems import Note
 from engine.text import Text
 
-from ..language import shown
+from ..language import as_tooltip, shown
 from ..session import Session
 from ..widgets import button, clear, column, framed, label, row, scrolling
 
@@ -66,6 +67,41 @@ class Slot(QWidget):
 
     def release(self) -> None:
         """Drop any large arrays."""
+
+
+class LiveWords(Slot):
+    """Words that change during a drag. They only ever grow, so the page neither jumps nor is laid out anew."""
+
+    def __init__(self, session: Session, key: str, *, lines: int, muted: bool = False) -> None:
+        super().__init__(session, key)
+        self._lines, self.words = lines, label(muted=muted, wrap=True)
+        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        # In no layout, since a label in one asks for a new layout of the whole window whenever its text changes.
+        self._stack.addWidget(body := QWidget())
+        self.words.setParent(body)
+        self.setFixedHeight(self.words.fontMetrics().lineSpacing())
+
+    def show_result(self, result: Content | Note | None) -> None:
+        super().show_result(None if isinstance(result, Note) else result)
+
+    def present(self, content: Content) -> None:
+        assert isinstance(content, Text)
+        self.words.setText(shown(content))
+        self._make_room()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.words.resize(self.size())
+        self._make_room()
+
+    def _make_room(self) -> None:
+        needed, most = (
+            self.words.heightForWidth(self.width()),
+            self._lines * (self.words.fontMetrics().lineSpacing() + 1),
+        )
+        self.setToolTip(as_tooltip(self.words.text()) if needed > most else "")
+        if self.isVisible() and self.width() > 200 and min(needed, most) > self.height():
+            self.setFixedHeight(min(needed, most))
 
 
 class WordsSlot(Slot):

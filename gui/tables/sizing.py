@@ -14,7 +14,7 @@ ROW_HEIGHT, SCROLL_BAR = 26, 11
 # Beyond this many columns, the rest take the width of the last ones instead of each being measured.
 MEASURED_COLUMNS, MEASURED_ROWS = 60, 32
 # From roomy to tight: the type's size, the padding, and the least width that long row names are cut to.
-SETTINGS = ((13, PADDING, 260), (13, 5, 150), (12, 4, 120), (12, 3, 100), (11, 2, 100))
+SETTINGS = ((13, PADDING, 260), (13, 5, 170), (12, 4, 120), (12, 3, 100), (11, 2, 100))
 # What the slanted name of the last column needs to its right.
 OVERHANG = 22
 
@@ -58,6 +58,9 @@ def measure(cells: TableModel, room: QSize) -> Sizes:
         if matrix:
             widths = [max(needed if slanted else widths)] * len(widths)
         free -= OVERHANG * slanted + sum(widths) * width // len(widths)
+        # Spare room goes first to names that were cut.
+        restored = min(max(free, 0), side - names_width)
+        names_width, free = names_width + restored, free - restored
         extra = min(max(free, 0) // width, 70 if matrix else 46)
         widths = [each + extra for each in widths]
         top = min(int(max(titles) * 0.77) + 18, px(112)) if slanted else px(ROW_HEIGHT)

@@ -3,7 +3,7 @@
 from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QMimeData, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelection, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
@@ -54,6 +54,10 @@ class TableView(QTableView):
         self._top = Headings(Qt.Orientation.Horizontal, self.cells, self._column_is_marked)
         self._side = Headings(Qt.Orientation.Vertical, self.cells, self._row_is_marked)
         self._sharing = False
+        # Nobody reads numbers sixty times a second, so during a drag the plots get the time.
+        self._catching_up = QTimer(self, singleShot=True, interval=60)
+        self._catching_up.timeout.connect(self._fit)
+        self._catching_up.timeout.connect(self._repaint)
         self._widths: list[int] = []
         self._fitted_to = self.size()
         self.setItemDelegate(self._painter)
@@ -84,13 +88,17 @@ class TableView(QTableView):
         return self.cells.table
 
     def show_table(self, table: Table) -> None:
-        if table.shape != self.table.shape:
+        reshaped = table.shape != self.table.shape
+        if reshaped:
             self._top.sorted_by = None
             self._widths = []
         self.cells.show(table, table.order if self._top.sorted_by is None else self.cells.order)
         self._corner.setText(shown(table.corner))
-        self._fit()
-        self._repaint()
+        if reshaped or not self._session.in_gesture:
+            self._fit()
+            self._repaint()
+        elif not self._catching_up.isActive():
+            self._catching_up.start()
         if self._top.sorted_by:
             self._request_order()
         self._announce_cell()

@@ -12,21 +12,7 @@ import numpy as np
 import pandas as pd
 
 from engine.readers import read, read_frame
-
-SHAPES = {"tall": (1_000_000, 50), "wide": (500, 50_000)}
-
-
-def write_files(point, comma, rows, columns):
-    """Eight latent factors, unit noise and an offset for each column, with four decimals."""
-    random = np.random.default_rng(0)
-    loadings, offsets = random.normal(size=(8, columns)), random.normal(0, 10, columns)
-    step = rows // 50
-    with point.open("w") as file:
-        file.write(",".join(f"x{column}" for column in range(columns)) + "\n")
-        for _ in range(0, rows, step):
-            block = random.normal(size=(step, 8)) @ loadings + random.normal(size=(step, columns)) + offsets
-            np.savetxt(file, block, "%.4f", ",")
-    comma.write_bytes(point.read_bytes().translate(bytes.maketrans(b",.", b";,")))
+from tests.benchmarks.data import SHAPES, csv_file
 
 
 def seconds(work, *arguments, **keywords):
@@ -39,10 +25,10 @@ def seconds(work, *arguments, **keywords):
 
 
 def main(folder):
-    for name, shape in SHAPES.items():
-        point, comma = folder / f"{name}.csv", folder / f"{name}-comma.csv"
+    for name in ("tall", "wide"):
+        shape, point, comma = SHAPES[name], csv_file(folder, name), folder / f"{name}-comma.csv"
         if not comma.exists():
-            write_files(point, comma, *shape)
+            comma.write_bytes(point.read_bytes().translate(bytes.maketrans(b",.", b";,")))
         expected = np.loadtxt(point, delimiter=",", skiprows=1)
         peers = {"pandas": seconds(pd.read_csv, point), "numpy": seconds(np.loadtxt, point, delimiter=",", skiprows=1)}
         print(f"{name} {shape}: " + ", ".join(f"{peer} {taken:.2f} s" for peer, taken in peers.items()))

@@ -190,3 +190,12 @@ def test_neither_the_input_nor_a_later_table_is_changed(frame, options):
             table.iloc[:, :] = 0
             pd.testing.assert_frame_equal(result.table(key), before)
     pd.testing.assert_frame_equal(frame, original)
+
+
+def test_changing_the_frame_or_a_table_afterwards_changes_no_result():
+    frame = pd.DataFrame(np.random.default_rng(0).standard_normal((20, 3)), columns=list("abc"))
+    expected, result = analyze(frame.copy()).table("scores"), analyze(frame)
+    frame.iloc[0, 0] = 99
+    first = result.table("scores")
+    first.iloc[:, 0] = 0
+    assert result.table("scores").equals(expected)

@@ -31,7 +31,7 @@ def test_dragging_the_axis_moves_everything_and_undoes_in_one_step(worked, grip)
     assert angle == pytest.approx(60, abs=0.8)
     first = np.array([-5.6, 0.9]) @ towards(angle, 1)
     assert worked.text("projection-steps", 0, 2) == f"{first:.3f}".replace("-", "−")
-    assert f"{math.cos(math.radians(angle)):.4f}·(x1 − 8.6)" in worked.page.slots["axis-equations"].words.text()
+    assert f"{math.cos(math.radians(angle)):.4f}·(x1\xa0−\xa08.6)" in worked.page.slots["axis-equations"].words.text()
     assert worked.page.slots["variance-by-angle"].content.marks[-1].x[0] == angle == worked.page.angle.value()
     worked.shortcut("Ctrl+Z")
     assert worked.project.view.angle == 15
