@@ -10,7 +10,7 @@ def main() -> int:
     from engine import cli
     from gui import launch
 
-    return cli.run(sys.argv[1:], launch.open_window, launch.draw)
+    return cli.run(sys.argv[1:], launch.open_window, launch.draw, launch.CHORES)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from . import outputs
 from .about import VERSION
@@ -31,6 +31,14 @@ SUMMARY_TABLES, SUMMARY_ROWS = (
 MOST_CELLS_UNASKED = 100_000
 
 
+class Chore(NamedTuple):
+    """Something that is done in place of opening the window. `run` returns the exit status."""
+
+    flag: str
+    help: Text
+    run: Callable[[Locale], int]
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UserError(
@@ -38,7 +46,7 @@ class _Parser(argparse.ArgumentParser):
         )
 
 
-def run(arguments: Sequence[str], open_window: OpenWindow, draw: Draw) -> int:
+def run(arguments: Sequence[str], open_window: OpenWindow, draw: Draw, chores: Sequence[Chore] = ()) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -52,7 +60,9 @@ def run(arguments: Sequence[str], open_window: OpenWindow, draw: Draw) -> int:
             _analyze(vars(_analyze_parser(locale).parse_args(arguments[1:])), locale, draw)
             sys.stdout.flush()
             return 0
-        return open_window(_window_parser(locale).parse_args(arguments).file, locale, language)
+        given = _window_parser(locale, chores).parse_args(arguments)
+        chore: Chore | None = given.chore
+        return chore.run(locale) if chore else open_window(given.file, locale, language)
     except UserError as error:
         hints = [hint for remedy in error.remedies if (hint := _hint(remedy, locale))]
         print(f"eigenscope: {locale.text(error.text)}", *hints, sep="\n", file=sys.stderr)
@@ -100,7 +110,7 @@ def _hint(remedy: Remedy, locale: Locale) -> str | None:
     )
 
 
-def _window_parser(locale: Locale) -> argparse.ArgumentParser:
+def _window_parser(locale: Locale, chores: Sequence[Chore]) -> argparse.ArgumentParser:
     say = locale.text
     parser = _Parser(
         prog="eigenscope",
@@ -110,6 +120,9 @@ def _window_parser(locale: Locale) -> argparse.ArgumentParser:
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=say(Text("The file to open.")))
     parser.add_argument("--lang", choices=LANGUAGES)
+    parser.set_defaults(chore=None)
+    for chore in chores:
+        parser.add_argument(chore.flag, dest="chore", action="store_const", const=chore, help=say(chore.help))
     parser.add_argument("--version", action="version", version=f"eigenscope {VERSION}")
     return parser
 

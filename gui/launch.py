@@ -3,9 +3,11 @@
 import ctypes
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from engine.cli import Chore
 from engine.problems import UserError
 from engine.text import Joined, Locale, Text
 from engine.writers.document import Document
@@ -36,6 +38,26 @@ def draw(content: "Figure | Panels | Document", locale: Locale, suffix: str, sty
     from .plots import render
 
     return pdf(content, style) if isinstance(content, Document) else render(content, locale, suffix, style)
+
+
+def _self_test(locale: Locale) -> int:
+    from . import selftest
+
+    return selftest.run(locale, draw)
+
+
+def _change_shortcut(locale: Locale, *, wanted: bool) -> int:
+    from . import shortcut
+
+    print(locale.text(shortcut.add() if wanted else shortcut.remove()))
+    return 0
+
+
+CHORES = (
+    Chore("--self-test", Text("Check that this installation works."), _self_test),
+    Chore("--add-shortcut", Text("Put Eigenscope among your applications."), partial(_change_shortcut, wanted=True)),
+    Chore("--remove-shortcut", Text("Remove the shortcut to Eigenscope."), partial(_change_shortcut, wanted=False)),
+)
 
 
 def _application(locale: Locale, arguments: list[str]) -> "QApplication":

@@ -144,7 +144,9 @@ def _write_link(path: Path) -> None:
             return uuid.UUID(f"{number:08x}-0000-0000-c000-000000000046").bytes_le
 
         def call(target: ctypes.c_void_p, method: int, *arguments: object) -> None:
-            ctypes.WINFUNCTYPE(ctypes.HRESULT)(method, "method")(target, *arguments)
+            ctypes.WINFUNCTYPE(ctypes.HRESULT, *[ctypes.c_void_p] * len(arguments))(method, "method")(
+                target, *arguments
+            )
 
         query_interface, save, set_arguments, set_icon, set_path = 0, 6, 11, 17, 20
         link, file = ctypes.c_void_p(), ctypes.c_void_p()
@@ -155,7 +157,7 @@ def _write_link(path: Path) -> None:
         call(link, set_arguments, subprocess.list2cmdline(arguments))
         call(link, set_icon, str(_ICON.with_suffix(".ico")), 0)
         call(link, query_interface, guid(0x10B), ctypes.byref(file))
-        call(file, save, str(path), True)
+        call(file, save, str(path), 1)
 
 
 @contextmanager

@@ -38,7 +38,7 @@ def freeze() -> None:
 def pack_linux(folder: Path) -> list[Path]:
     def for_everyone(member: tarfile.TarInfo) -> tarfile.TarInfo:
         mode = 0o755 if member.mode & 0o100 else 0o644
-        return member.replace(uid=0, gid=0, uname="", gname="", mode=mode)
+        return member.replace(uid=0, gid=0, uname="", gname="", mode=mode, deep=False)
 
     for script in (HERE / "linux").iterdir():
         shutil.copy(script, folder)

@@ -1,10 +1,10 @@
-"""Redraws the Windows and macOS icons from resources/icons/eigenscope.svg."""
+"""Redraws the Windows and macOS icons, and the installer's picture, from resources/icons/eigenscope.svg."""
 
 import struct
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QSize
-from PySide6.QtGui import QGuiApplication, QImageReader
+from PySide6.QtGui import QGuiApplication, QImage, QImageReader, QPainter
 
 SVG = Path(__file__).resolve().parent.parent / "icons/eigenscope.svg"
 ICO_SIZES = (16, 24, 32, 48, 64, 256)
@@ -34,7 +34,16 @@ def icns() -> bytes:
     return block(b"icns", b"".join(block(kind, png(size)) for kind, size in ICNS_SIZES.items()))
 
 
+def banner() -> QImage:
+    image = QImage(164, 314, QImage.Format.Format_RGB32)
+    image.fill("#e7f0fa")
+    with QPainter(image) as painter:
+        painter.drawImage(26, 40, QImage.fromData(png(112)))
+    return image.convertToFormat(QImage.Format.Format_Indexed8)
+
+
 if __name__ == "__main__":
     application = QGuiApplication(["icons", "-platform", "offscreen"])
     SVG.with_suffix(".ico").write_bytes(ico())
     SVG.with_suffix(".icns").write_bytes(icns())
+    banner().save(str(Path(__file__).with_name("installer.bmp")))

@@ -22,6 +22,7 @@ BrandingText "Eigenscope ${VERSION}"
 
 !define MUI_ICON "../icons/eigenscope.ico"
 !define MUI_UNICON "../icons/eigenscope.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "installer.bmp"
 !define MUI_FINISHPAGE_RUN "${PROGRAM}"
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
