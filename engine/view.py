@@ -38,7 +38,7 @@ SCALINGS = {
 }
 BARS = {"x": Text("Horizontal axis"), "y": Text("Vertical axis"), "plane": Text("Both axes")}
 # What colour, marker and size can follow besides a column. A column of the same name comes first.
-MEASURES: dict[str, Label] = {"none": Text("Nothing"), "cos2": "cos²", "contribution": Text("Contribution")}
+MEASURES: dict[str, Label] = {"none": Text("(none)"), "cos2": "cos²", "contribution": Text("Contribution")}
 SECTIONS = {
     "data": Text("The data"),
     "adequacy": Text("Correlations and adequacy"),

@@ -74,7 +74,7 @@ def run(application: QApplication, file: Path | None, language: str | None) -> i
 def prepare_plots() -> None:
     """Import the slow libraries while the file is read or the user looks around, rather than at their first click."""
     import_module("gui.results.figure")
-    threading.Thread(target=import_module, args=["scipy.special"], daemon=True).start()
+    QTimer.singleShot(1500, threading.Thread(target=import_module, args=["scipy.special"], daemon=True).start)
 
 
 def _collect() -> None:

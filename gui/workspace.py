@@ -1,7 +1,7 @@
 """The window's middle while something is open: the list of pages, the page, and the settings."""
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QListWidget, QStackedLayout, QWidget
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtWidgets import QApplication, QListWidget, QStackedLayout, QWidget
 
 from engine.outputs import CATALOGUE
 
@@ -18,6 +18,7 @@ from .widgets import column, framed, row, styled
 PAGES_WIDTH, SETTINGS_WIDTH = 164, 242
 # The lesson takes its room from the list of pages, so that the page itself is as wide as ever.
 LESSON_WIDTH = 44
+IDLE_MILLISECONDS = 200
 
 
 class Workspace(QWidget):
@@ -44,6 +45,9 @@ class Workspace(QWidget):
         session.page_wanted.connect(self.show_page)
         session.output_wanted.connect(self.show_output)
         self.show_page(session.page)
+        self._idle = QTimer(self, interval=IDLE_MILLISECONDS)
+        self._idle.timeout.connect(self._make_next)
+        self._idle.start()
 
     @property
     def page(self) -> Page:
@@ -55,9 +59,7 @@ class Workspace(QWidget):
         self.page.bring_forward(key)
 
     def show_page(self, key: str) -> None:
-        if key not in self.pages:
-            self.pages[key] = pages.make(key, self._session, self._exports)
-            self._stack.addWidget(self.pages[key])
+        self._make(key)
         self._session.page = key
         self._stack.setCurrentWidget(self.pages[key])
         for place, each in enumerate(pages.TITLES):
@@ -66,3 +68,17 @@ class Workspace(QWidget):
         self.navigation.setCurrentRow(list(pages.TITLES).index(key))
         self.navigation.blockSignals(False)
         self.navigation.viewport().update()
+
+    def _make(self, key: str) -> None:
+        if key not in self.pages:
+            self.pages[key] = pages.make(key, self._session, self._exports)
+            self._stack.addWidget(self.pages[key])
+
+    def _make_next(self) -> None:
+        """Making a page takes longer than filling it, so the others are made while the user is doing nothing."""
+        waiting = [key for key in pages.TITLES if key not in self.pages]
+        if not waiting or self.isHidden():
+            self._idle.stop()
+        elif not (self._session.worker.jobs or self._session.in_gesture or QApplication.mouseButtons()):
+            self._make(waiting[0])
+            self.pages[waiting[0]].prepare()

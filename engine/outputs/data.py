@@ -18,6 +18,7 @@ from . import needs
 from .catalogue import Section
 from .plane import MOST_OUTLINED, groups_of
 from .shapes import ROW, along_variables, as_wavelengths, by_variable, curves, like_data, spaced, strongest, terms
+from .wording import named
 
 page = Section("data")
 MOST_CURVES, MOST_VERTICES = 400, 400_000
@@ -42,8 +43,8 @@ def lead(analysis: Analysis, view: View) -> Text:
             rows=sample.count,
             variables=len(sample.variables),
         ),
-        Text("Rows are named by {name}.", name=roles.label) if roles.label else None,
-        Text("They are grouped by {name}.", name=roles.group) if roles.group else None,
+        Text("Rows are named by {name}.", name=named(roles.label)) if roles.label else None,
+        Text("Rows are grouped by {name}.", name=named(roles.group)) if roles.group else None,
     )
 
 

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..figures import Axis, Figure, Ids, Ink, Labels, Line, Mark, Panels, Points, Rule
 from ..problems import NotApplicable, UserError
 from ..tables import COUNT, Table, even_format
-from ..text import Joined, Label, Names, Plural, Text
+from ..text import Joined, Label, Plural, Text
 from ..view import View
 from . import needs
 from .catalogue import Section
@@ -27,6 +27,7 @@ from .shapes import (
     terms,
     wavelengths,
 )
+from .wording import SHORT, listed
 
 page = Section("diagnostics", needs.plain_data)
 new_samples = Section("diagnostics", needs.new_rows)
@@ -41,7 +42,7 @@ def lead(analysis: Analysis, view: View) -> Text:
     expected = total * (0.0975 if analysis.outliers.model.has_q else 0.05)
     if not count:
         return Text("No row lies beyond a 95% limit.")
-    worst = Names(analysis.row_labels[strongest(found.excess, min(count, 3))].tolist())
+    worst = listed(analysis.row_labels[strongest(found.excess, min(count, 3))].tolist(), most=SHORT, numbered=True)
     return Joined(
         Plural(
             "One row of {total} lies beyond a 95% limit; chance alone would give about {expected:.0f}.",
@@ -285,4 +286,7 @@ def new_outliers(analysis: Analysis, view: View) -> Table:
         n=count,
         total=len(new.ids),
     )
-    return _verdict_table(new.labels, found, None, Joined(verdict, *(note.text for note in new.notes)))
+    clear = Text("No new sample lies beyond a limit.")
+    return _verdict_table(
+        new.labels, found, None, Joined(verdict if count else clear, *(note.text for note in new.notes))
+    )

@@ -18,7 +18,7 @@ from ..text import Joined, Plural, Term, Text
 from ..view import View
 from . import needs, reading
 from .catalogue import Section
-from .plane import Plane, category_means, quantity_loadings
+from .plane import Plane, category_means, category_names, quantity_loadings
 from .shapes import ROW, VARIABLE, by_row, by_variable, noted, ranked_bars, terms
 from .variable_bars import CONTRIBUTION, EVEN_SHARE, bar_title
 from .variables import before_rotation
@@ -76,7 +76,7 @@ def scores(analysis: Analysis, view: View) -> Table:
 
 @page.table(
     "standardised-scores",
-    Text("Standardised"),
+    Text("Standardised scores"),
     Text("Scores divided by their component's deviation, so that each has a variance of 1."),
 )
 def standardised_scores(analysis: Analysis, view: View) -> Table:
@@ -174,10 +174,7 @@ def _categories(analysis: Analysis) -> dict[str, tuple[list[str], description.Ca
     """By column: the names of its categories, and their statistics."""
     columns = dict.fromkeys(filter(None, [*analysis.roles.categories, analysis.roles.group]))
     found = {name: category_means(analysis, name, analysis.components.scores) for name in columns}
-    return {
-        name: ([f"{name}: {level}" for level in groups.names], statistics)
-        for name, (groups, statistics) in found.items()
-    }
+    return {name: (category_names(groups), statistics) for name, (groups, statistics) in found.items()}
 
 
 def _by_category(analysis: Analysis, field: str) -> Table:

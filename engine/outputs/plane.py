@@ -53,6 +53,12 @@ def category_means(analysis: Analysis, name: str, scores: Floats) -> tuple[Group
     return groups, description.categories(scores, groups.codes, len(groups.names))
 
 
+def category_names(groups: Groups) -> list[str]:
+    """Such as "sex: female"; but "cultivar 1" says its column already."""
+    column = str(groups.title)
+    return [level if level.startswith(f"{column} ") else f"{column}: {level}" for level in map(str, groups.names)]
+
+
 def quantity_loadings(analysis: Analysis, scores: Floats) -> tuple[Floats, Ints]:
     return extras.correlations(analysis.column(analysis.roles.quantities), scores, ranked=analysis.sample.ranked)
 
@@ -300,7 +306,7 @@ class Plane:
         for name in self.analysis.roles.categories:
             if groups_of(self.analysis, name):
                 groups, found = category_means(self.analysis, name, np.column_stack([x, y]))
-                labels = [f"{name}: {level}" for level in groups.names]
+                labels = category_names(groups)
                 legend = None if marks else Text("Category means")
                 centre_x, centre_y = found.means.T.copy()
                 marks.append(

@@ -16,6 +16,7 @@ from .catalogue import Section
 from .plane import groups_of
 from .reconstruction import error_curves
 from .shapes import COMPONENT, ROW, VARIABLE, by_variable, noted, strongest, terms
+from .wording import named, variable_name
 
 page = Section("regression", needs.plain_data, needs.response)
 INTERCEPT = Term("intercept", Text("Intercept"))
@@ -34,18 +35,17 @@ def lead(analysis: Analysis, view: View) -> Text:
         "{n} components explain {percent:.1f}% of {name}.",
         n=response.kept,
         percent=100 * ours.r2,
-        name=response.name,
+        name=named(response.name),
     )
     if plain is None:
         return Joined(fit, NO_LEAST_SQUARES)
     worst = int(plain.inflation.argmax())
     comparison = Text(
-        "All the variables explain {percent:.1f}%, but their correlations inflate the variance of a coefficient by up "
-        "to {before:.1f} times ({name}); "
-        "with the components, by at most {after:.2f}.",
+        "All the variables explain {percent:.1f}%, but their correlations multiply the variance of a coefficient by "
+        "up to {before:.2f} ({name}). With the components, the largest such factor is {after:.2f}.",
         percent=100 * plain.r2,
         before=plain.inflation[worst],
-        name=analysis.sample.variables[worst],
+        name=variable_name(analysis, worst),
         after=ours.inflation.max(),
     )
     return Joined(fit, comparison)

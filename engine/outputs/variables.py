@@ -232,7 +232,7 @@ def _cronbach(analysis: Analysis) -> reliability.Reliability:
 )
 def alpha(analysis: Analysis, view: View) -> Table:
     found = _cronbach(analysis)
-    columns = terms(alpha=Text("Alpha"), standardised=Text("Standardised"), items=Text("Items"))
+    columns = terms(alpha=Text("Alpha"), standardised=Text("Std. alpha"), items=Text("Items"))
     cells = np.column_stack([found.alpha, found.standardised, found.items])
     return Table(analysis.components.names[: analysis.kept], columns, cells, [".3f", ".3f", COUNT], COMPONENT)
 
@@ -260,7 +260,7 @@ def alpha_by_item(analysis: Analysis, view: View) -> Table:
 
 @page.table(
     "supplementary-loadings",
-    Text("Supplementary"),
+    Text("Supplementary variables"),
     Text("The correlations with the components of variables that had no part in making them."),
     needs.quantities,
 )

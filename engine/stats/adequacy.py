@@ -1,5 +1,6 @@
 """Whether a correlation matrix is worth analysing, and what is wrong with it if it is singular."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -37,8 +38,6 @@ class Kmo(NamedTuple):
 
 def bartlett(eigenvalues: Floats, n: int, p: int) -> Bartlett:
     """The test of sphericity, from the non-null eigenvalues of a p × p correlation matrix."""
-    from scipy.special import chdtrc
-
     if len(eigenvalues) < p or n <= p:
         raise SingularMatrix
     if p < 2:
@@ -46,7 +45,20 @@ def bartlett(eigenvalues: Floats, n: int, p: int) -> Bartlett:
     log_determinant = min(float(np.log(eigenvalues).sum()), 0.0)
     chi2 = (n - 1 - (2 * p + 5) / 6) * abs(log_determinant)
     df = p * (p - 1) // 2
-    return Bartlett(chi2, df, float(chdtrc(df, chi2)), log_determinant)
+    return Bartlett(chi2, df, chi_squared_tail(chi2, df), log_determinant)
+
+
+def chi_squared_tail(chi2: float, df: int) -> float:
+    """A finite sum for whole degrees of freedom (Abramowitz and Stegun 26.4.4–5).
+
+    Every first screen needs this one p-value, and importing scipy for it would be a quarter of the start-up time.
+    """
+    half, powers = chi2 / 2, np.arange(df / 2 - 1, -0.25, -1)
+    if half <= 0:
+        return 1.0
+    first = (df / 2 - 1) * math.log(half) - half - math.lgamma(df / 2)
+    logs = first + np.append(0, np.log(powers[:-1] / half).cumsum())[: len(powers)]
+    return min(float(np.exp(logs).sum()) + df % 2 * math.erfc(math.sqrt(half)), 1.0)
 
 
 def kmo(eigenvalues: Floats, vectors: Floats) -> Kmo:

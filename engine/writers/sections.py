@@ -49,8 +49,6 @@ _TITLES = {
     "rotated-structure": Text("Structure matrix"),
     "variable-cos2": Text("cos² of the variables"),
     "variable-contributions": Text("Contributions of variables"),
-    "supplementary-loadings": Text("Supplementary variables"),
-    "standardised-scores": Text("Standardised scores"),
     "row-cos2": Text("cos² of the rows"),
     "row-contributions": Text("Contributions of rows"),
     "plane-loadings": Text("Loadings in the plane"),

@@ -46,6 +46,7 @@ class ComponentsPage(Page):
 
     def wire(self, slot: Slot) -> None:
         if isinstance(slot, TableSlot) and slot.key == "retention":
+            slot.hint = Text("Click a rule to adopt it.")
             slot.table.setCursor(Qt.CursorShape.PointingHandCursor)
             slot.table.cell_clicked.connect(
                 lambda row, column: self.session.set(components=keys(slot.table.table.rows)[row])

@@ -130,6 +130,13 @@ class Page(QWidget):
         self._loader.keep_current(visible)
         self.session.shown.emit()
 
+    def prepare(self) -> None:
+        """Make the slots that a first visit will show."""
+        if (analysis := self.session.fitted) and not self.obstacle(analysis):
+            for tabs in self.all_tabs:
+                tabs.offer(analysis)
+        self.ensurePolished()
+
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu
 
 from engine.outputs import Content
 from engine.tables import Table
-from engine.text import Text
+from engine.text import Joined, Text
 
 from ..language import shown
 from ..selection import fill_selection_menu
@@ -25,12 +25,14 @@ class TableSlot(Slot):
         self.table.customContextMenuRequested.connect(self._open_menu)
         self.table.cell_chosen.connect(self._choose_cell)
         self.table.cells.describe = lambda name: session.project.dataset.descriptions.get(name)
+        # What a click does here, which is no part of the table itself.
+        self.hint: Text | None = None
         self.note = label(size=12, muted=True, wrap=True)
         self.set_body(column((self.table, 1), self.note, spacing=4))
 
     def present(self, content: Content) -> None:
         assert isinstance(content, Table)
-        self.note.setText(shown(content.note or ""))
+        self.note.setText(shown(Joined(content.note, self.hint)))
         self.note.setVisible(bool(self.note.text()))
         self.table.show_table(content)
 

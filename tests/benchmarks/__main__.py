@@ -20,6 +20,8 @@ folder = Path(sys.argv[1]).resolve()
 folder.mkdir(exist_ok=True)
 # The window's settings must not be the user's own. Each part has a process, so that none inherits another's memory.
 os.environ |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(folder / "home"))
+# An installed program starts from compiled modules, as the peers do.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 for part in sys.argv[2:] or [*PARTS, "frames", "survey"]:
     print(f"\n## {part}", flush=True)
     opening = "import pathlib, sys; folder = pathlib.Path(sys.argv[1]); "

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import chdtrc
 
 from engine.stats import adequacy
 from engine.stats.spectrum import of_matrix
@@ -69,3 +70,9 @@ def test_block_order_gathers_shuffled_and_reversed_items():
     order = adequacy.block_order(np.corrcoef(table.T))
     assert sorted(order) == list(range(12))
     assert np.count_nonzero(np.diff(shuffle[order] // 4)) == 2
+
+
+@pytest.mark.parametrize("df", [1, 2, 3, 6, 15, 78, 253, 4950, 1_999_000])
+def test_the_chi_squared_tail_matches_scipy(df):
+    for chi2 in [0, 1e-9, *np.maximum(df + np.sqrt(2 * df) * np.array([-6, -1, 0, 2, 9, 30]), 0.01), 1e9]:
+        assert adequacy.chi_squared_tail(chi2, df) == pytest.approx(chdtrc(df, chi2), rel=2e-8, abs=1e-300)
