@@ -187,6 +187,8 @@ def gap_map(analysis: Analysis, view: View) -> Figure:
     gaps = _gaps(analysis)
     counts = gaps.sum(axis=0)
     shown = np.sort(strongest(counts.astype(float), GAP_COLUMNS))
+    if len(counts) > GAP_COLUMNS and counts.any():
+        shown = shown[counts[shown] > 0]
     starts = np.unique(np.linspace(0, len(gaps), GAP_BANDS, endpoint=False).astype(np.intp))
     shares = np.add.reduceat(gaps[:, shown], starts, dtype=float) / np.diff(starts, append=len(gaps))[:, None]
     names = [(float(line), f"{analysis.sample.variables[place]} ({counts[place]})") for line, place in enumerate(shown)]

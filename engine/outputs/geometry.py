@@ -129,7 +129,7 @@ def geometry(analysis: Analysis, view: View) -> Figure:
     )
     tip = along * reach
     marks.append(Points(x=tip[:1], y=tip[1:], ink=Ink.SIGNAL, size=19.0, hollow=True, handle="axis"))
-    marks.append(Caption(x=tip[0], y=tip[1] + 0.05 * reach, text=FIRST, towards=(0, 1), ink=Ink.SIGNAL))
+    marks.append(Caption(x=tip[0], y=tip[1] + 0.08 * reach, text=FIRST, towards=(0, 1), ink=Ink.SIGNAL))
     thinned = len(dropped) < len(two.x) and {"drop-lines", "projections"} & set(shown)
     note = (
         Text("Projections are drawn for {shown} of {count} rows.", shown=len(dropped), count=len(two.x))

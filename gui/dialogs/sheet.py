@@ -9,7 +9,7 @@ from engine.problems import UserError
 from engine.project import Project
 from engine.text import Text
 
-from ..appearance import font, theme
+from ..appearance import font
 from ..keeper import Keeper
 from ..language import locale, shown, tr
 from ..widgets import column, label
@@ -25,12 +25,11 @@ class _Grid(QTableWidget):
         super().__init__(ROWS, COLUMNS)
         self.horizontalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(27)
-        self.setStyleSheet(f"QTableView {{ gridline-color: {theme().border}; border: 1px solid {theme().border}; }}")
         self.setAccessibleName(tr("Type a table"))
-        for place, name in enumerate(("x1", "x2")):
-            self.setItem(0, place, QTableWidgetItem(name))
         self.currentCellChanged.connect(self._grow)
         self.itemChanged.connect(lambda item: item.setFont(font(bold=item.row() == 0)))
+        for place, name in enumerate(("x1", "x2")):
+            self.setItem(0, place, QTableWidgetItem(name))
         self.setCurrentCell(1, 0)
 
     def texts(self) -> list[list[str]]:

@@ -68,7 +68,8 @@ class DataPage(Page):
         self.changes = menu_button(Text("Change the table"), lambda menu: fill_table_menu(menu, session))
         self.hint = label(Text("Double-click a cell to edit it."), muted=True)
         right = column((self.beside, 1), self.explanation, self.notes, spacing=10)
-        self.compose([self.reading, self.changes, 6, self.hint, None], row(split(column(self.views), right, 500, 400)))
+        self.columns = split(column(self.views), right, 500, 400)
+        self.compose([self.reading, self.changes, 6, self.hint, None], row(self.columns))
 
     def wire(self, slot: Slot) -> None:
         if isinstance(slot, TableSlot) and slot.key == "data":
@@ -82,6 +83,8 @@ class DataPage(Page):
         self.beside.setVisible(not analysis.problem and not analysis.dataset.is_matrix)
         self.views.hidden = set(self.views.keys[1:]) if analysis.problem else set()
         self.notes.show_notes(analysis.notes)
+        if right := self.columns.widget(1):
+            right.setVisible(not (self.beside.isHidden() and self.notes.isHidden()))
 
     def _edit(self, typed: dict[tuple[int, int], str]) -> None:
         def change(project: Project) -> Project:

@@ -51,15 +51,17 @@ class _Share(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(font(bold=True, tabular=True))
-            # The words are written twice, so that they stay legible wherever the split falls.
-            for part, fill, ink in ((box, colours.border, colours.text), (kept, colours.signal, colours.on_accent)):
-                painter.setClipRect(part)
-                painter.fillPath(outline, QColor(fill))
-                painter.setPen(QColor(ink))
-                for words, side in zip(
-                    self.words, (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight), strict=True
-                ):
-                    painter.drawText(box.adjusted(9, 0, -9, 0), side | Qt.AlignmentFlag.AlignVCenter, words)
+            painter.fillPath(outline, QColor(colours.border))
+            painter.setClipRect(kept)
+            painter.fillPath(outline, QColor(colours.signal))
+            painter.setClipping(False)
+            # Words that do not fit in their own part stand just beside it.
+            first, second = (painter.fontMetrics().horizontalAdvance(words) + 18 for words in self.words)
+            kept_fits, lost_fits = first <= kept.width(), second <= box.width() - kept.width()
+            starts = 0 if kept_fits else kept.width(), (box.width() if lost_fits else kept.width()) - second
+            for words, start, on_kept in zip(self.words, starts, (kept_fits, not lost_fits), strict=True):
+                painter.setPen(QColor(colours.on_accent if on_kept else colours.text))
+                painter.drawText(box.translated(start + 9, 0), Qt.AlignmentFlag.AlignVCenter, words)
 
 
 class KeptAndLost(Slot):
