@@ -133,6 +133,8 @@ def correlation_p(analysis: Analysis, view: View) -> Table:
         values = statistics.correlation_p_values(moments.observed_correlation(rows, columns), counts)
         return np.where(rows[:, None] == columns, np.nan, values)
 
+    # The first call imports scipy, which must not wait for the window to ask for a cell.
+    cells(np.arange(1), np.arange(1))
     return square(analysis, cells, "p", None, _order(analysis, view))
 
 

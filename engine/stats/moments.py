@@ -1,11 +1,13 @@
 """Means and deviations of columns, and a way through the rows that keeps temporaries small."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 import numpy as np
 
 from .. import progress
 from ..arrays import Bools, Floats
+from .cores import single_threaded_blas
 from .spectrum import BLOCK_CELLS, Centred, column_means
 
 # A spread or a sum below this fraction of the values' size is rounding error.
@@ -15,9 +17,10 @@ ROUNDING = 1e-14
 def row_blocks(values: Floats, least: int = 16) -> Iterator[slice]:
     count, width = values.shape
     step = max(BLOCK_CELLS // max(width, 1), least)
-    for start in range(0, count, step):
-        progress.report(start / count)
-        yield slice(start, start + step)
+    with single_threaded_blas() if count > step else nullcontext():
+        for start in range(0, count, step):
+            progress.report(start / count)
+            yield slice(start, start + step)
 
 
 def varies(mean: Floats, deviation: Floats) -> Bools:
