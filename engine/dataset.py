@@ -1,7 +1,8 @@
 """A table as it was read. It is never changed in place, and a row's id is its position in it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -26,6 +27,16 @@ class Categories:
         texts = np.full(len(codes), "", dtype=object)
         texts[codes >= 0] = self.levels[codes[codes >= 0]]
         return texts
+
+    def pruned(self) -> "Categories":
+        """Without the levels that no row has, which would linger in a legend."""
+        used = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:] > 0
+        return self if used.all() else Categories(np.append(used.cumsum() - 1, -1)[self.codes], self.levels[used])
+
+
+def free_name(wanted: str, *taken: Container[str]) -> str:
+    names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
+    return next(name for name in names if not any(name in each for each in taken))
 
 
 @dataclass(frozen=True)
@@ -116,8 +127,17 @@ class Dataset:
         return self._categories[name]
 
     def is_laid_out_like(self, other: "Dataset") -> bool:
-        """Whether an id stands for the same row or column in both."""
-        return self.row_count == other.row_count and len(self.columns) == len(other.columns)
+        """Whether an id is sure to stand for the same row or column in both."""
+        return self.numbers is other.numbers and len(self.columns) == len(other.columns)
+
+    def making_room(self, names: Mapping[str, str], reserved: Sequence[str] = ()) -> dict[str, str]:
+        """Those of the new `names` that apply, and free ones for the columns in their way or in that of `reserved`."""
+        names = {old: new for old, new in names.items() if old in self.positions}
+        taken = {*names.values(), *reserved}
+        for name in sorted(taken & self.positions.keys() - names.keys()):
+            names[name] = free_name(name, self.positions, taken)
+            taken.add(names[name])
+        return names
 
     def renamed(self, names: Mapping[str, str]) -> "Dataset":
         def moved(by_column: Mapping[str, T]) -> dict[str, T]:

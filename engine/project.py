@@ -46,10 +46,11 @@ def with_new_rows(project: Project, source: Source, options: ReadOptions | None 
         new = read(source, options or ReadOptions(missing_codes=first.missing_codes, transpose=first.transpose))
     except Ambiguous:
         new = read(source, options or replace(first, sheet=None, cell_range=None))
-    # They come with the names that the first file had.
-    return replace(
-        project, new_rows=new.renamed({old: now for now, old in renamed.items() if now not in new.positions})
-    )
+    # They come with the names that the first file had, unless they have the user's already.
+    names = {old: now for now, old in renamed.items()}
+    if len({names.get(name, name) for name in new.columns}) < len(new.columns):
+        names = {old: now for old, now in names.items() if now not in new.positions}
+    return replace(project, new_rows=new.renamed(names))
 
 
 def open_source(source: Source, options: ReadOptions) -> Project:

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from engine.analysis import Analysis
 from engine.figures import Figure, Panels
 from engine.outputs import CATALOGUE
 from engine.picture import PictureStyle
@@ -104,22 +105,22 @@ class Exports:
 
     def _ask(self, what: "What", detail: str, suffixes: tuple[str, ...], language: Locale) -> None:
         session, kinds = self._session, {KINDS[suffix]: f"*.{suffix}" for suffix in suffixes}
+        session.finish_typing()
         project, analysis, style = session.project, session.analysis, self.style
-        keep = (self._keeper.path, *self._keeper.protected)
-        if analysis is None:
-            return
+        # During a lesson, the user's own source is not that of the project in view.
+        keep = (self._keeper.path, (session.own_project or project).path, *self._keeper.protected)
 
         def write(path: Path) -> None:
             def work() -> list[Text]:
                 from engine.writers.export import export
 
-                return export(what, project, analysis, path, language, launch.draw, style=style, keep=keep)
+                settled = analysis or Analysis(project).settle()
+                return export(what, project, settled, path, language, launch.draw, style=style, keep=keep)
 
             def done(notes: list[Text]) -> None:
-                session.announced.emit(Text("Saved {name}", name=path.name))
                 session.notify("export", Note(Joined(*notes)) if notes else None)
 
-            session.worker.write(work, Job(Text("Saving {name}…", name=path.name), done, session.report))
+            self._keeper.write(path, work, done)
 
-        name = "-".join([Path(self._keeper.name or project.dataset.name).stem, detail or "pca"])
+        name = "-".join([Path(project.dataset.name if session.is_lent else self._keeper.name).stem, detail or "pca"])
         ask_file(Text("Export"), kinds, write, save_as=name)

@@ -54,7 +54,6 @@ class Files(QObject):
 
     def open_example(self, key: str) -> None:
         example = EXAMPLES[key]
-        self._session.worker.drop("open")
         self._keeper.begin(example.open(locale()), example.page, kept=True)
 
     def type_table(self) -> None:

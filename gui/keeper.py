@@ -5,11 +5,13 @@ import time
 import uuid
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QLockFile, QObject, QTimer, Signal
+from PySide6.QtWidgets import QDialog
 
 from engine import storage
-from engine.problems import Note, Remedy
+from engine.problems import Note, Remedy, UserError
 from engine.project import Project
 from engine.text import Joined, Text
 
@@ -21,6 +23,16 @@ from .worker import Job
 
 # Unsaved work is set aside this long after a change, and less often where writing it takes seconds.
 AUTOSAVE_MILLISECONDS, CELLS_PER_MILLISECOND = 3000, 1000
+PATIENCE_MILLISECONDS = 100
+
+
+def _stamp(path: Path | None) -> tuple[int, ...] | None:
+    """It changes whenever the file is written."""
+    with contextlib.suppress(OSError):
+        if path:
+            status = path.stat()
+            return status.st_ino, status.st_mtime_ns, status.st_size
+    return None
 
 
 class _Spare:
@@ -57,12 +69,30 @@ class Keeper(QObject):
         self._kept: Project | None = None
         self._set_aside: Project | None = None
         self._openings = 0
+        # The opening that was asked for last, which may be waiting for a dialog to close.
+        self._newest: Callable[[], None] | None = None
+        # Of the project files, as this window last read or wrote them.
+        self._stamps: dict[Path | None, tuple[int, ...] | None] = {}
         self._folder = preferences.data_folder() / "recovery"
         self._own = _Spare(self._folder / f"{uuid.uuid4().hex}{storage.SUFFIX}")
         self._found: _Spare | None = None
         self.timer = QTimer(self, singleShot=True)
         self.timer.timeout.connect(self._autosave)
         session.changed.connect(self._follow)
+        self._window = session.parent() or session
+        self._window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Before the window closes, typing and writing are finished. It stays open to tell of a write that failed."""
+        if event.type() != QEvent.Type.Close:
+            return False
+        session = self._session
+        session.finish_typing()
+        earlier = session.notices.get("error")
+        session.worker.finish_writing()
+        failed = "error" in session.notices and session.notices["error"] is not earlier
+        event.setAccepted(not failed)
+        return failed
 
     @property
     def is_unsaved(self) -> bool:
@@ -84,16 +114,34 @@ class Keeper(QObject):
         then: Callable[[], object] = lambda: None,
     ) -> None:
         """Open other work, once the user agrees to leave this. It is `kept` if it can be opened again as it is."""
+        self._session.worker.drop("open")
+        stamp = _stamp(path)
 
         def go() -> None:
+            if path == self.path and stamp != _stamp(path) and not self.is_unsaved:
+                # The work was saved over this very file after it had been read, so what is open is the newer.
+                return
             self.path, self._kept, self.protected = path, project if kept else None, set()
+            self._stamps[path] = stamp
             self._openings += 1
             self._session.open(project, page)
             then()
 
-        self.before_leaving(go)
+        def when_free() -> None:
+            if self._newest is not when_free:
+                return
+            # The answer to an open dialog is meant for the work that it was opened on.
+            if any(dialog.isVisible() and dialog.isModal() for dialog in self._window.findChildren(QDialog)):
+                QTimer.singleShot(PATIENCE_MILLISECONDS, self, when_free)
+            else:
+                self._newest = None
+                self.before_leaving(go)
+
+        self._newest = when_free
+        when_free()
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
+        self._session.finish_typing()
         if not self.is_unsaved:
             leave()
             return
@@ -110,13 +158,25 @@ class Keeper(QObject):
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         if self.path:
-            self._save_to(self.path, then)
+            self._save_to(self.path, then, unasked=True)
         else:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         kinds = {Text("Eigenscope project"): f"*{storage.SUFFIX}"}
         ask_file(Text("Save the project"), kinds, lambda path: self._save_to(path, then), save_as=Path(self.name).stem)
+
+    def write(self, path: Path, work: Callable[[], object], done: Callable[[Any], object]) -> None:
+        """Queue a save or an export, and say how it ended."""
+        session = self._session
+
+        def written(result: object) -> None:
+            session.announced.emit(Text("Saved {name}", name=path.name))
+            done(result)
+
+        stopped = Note(Text("You cancelled, so {name} was not saved.", name=path.name))
+        title = Text("Saving {name}…", name=path.name)
+        session.worker.write(work, Job(title, written, session.report, lambda: session.notify("error", stopped)))
 
     def offer_recovery(self) -> None:
         """The newest work that a window left behind without closing."""
@@ -151,26 +211,36 @@ class Keeper(QObject):
     def discard_recovered(self) -> None:
         if found := self._found:
             self._found = None
+            self._session.worker.drop("open")
             found.delete()
             found.release()
             self.offer_recovery()
 
     def close(self) -> None:
         """The window closes in good order, so there is nothing of its own to recover."""
-        self.timer.stop()
         self._session.worker.close()
+        self.timer.stop()
+        self._newest = None
         self._own.delete()
         for spare in filter(None, (self._own, self._found)):
             spare.release()
 
-    def _save_to(self, path: Path, then: Callable[[], object]) -> None:
+    def _save_to(self, path: Path, then: Callable[[], object], unasked: bool = False) -> None:
+        """`unasked`: the user has not just agreed to replace what is there."""
+        self._session.finish_typing()
         project, protected, opening = self._session.own_project, tuple(self.protected), self._openings
         if project is None:
             return
 
+        def work() -> None:
+            if unasked and _stamp(path) not in (None, self._stamps.get(path)):
+                text = Text("{name} was changed outside this window, so it was not replaced.", name=path.name)
+                raise UserError(text, Remedy(Text("Save as…"), {"action": "save-as"}))
+            storage.save(project, path, protected)
+            self._stamps[path] = _stamp(path)
+
         def done(_: None) -> None:
             preferences.remember(path)
-            self._session.announced.emit(Text("Saved {name}", name=path.name))
             if opening == self._openings:
                 self.path, self._kept = path, project
                 self._follow()
@@ -178,10 +248,7 @@ class Keeper(QObject):
                 if not self.is_unsaved:
                     then()
 
-        self._session.worker.write(
-            lambda: storage.save(project, path, protected),
-            Job(Text("Saving {name}…", name=path.name), done, self._session.report),
-        )
+        self.write(path, work, done)
 
     def _follow(self) -> None:
         project = self._session.own_project

@@ -50,7 +50,8 @@ def fill_column_menu(menu: QMenu, session: Session, roles: Roles, names: Sequenc
         add_entry(menu, text, partial(give, role), checked=role == current, enabled=fits)
     menu.addSeparator()
     reversed_now = first in project.settings.reverse
-    others = [name for name in project.settings.reverse if name not in set(names)]
+    chosen = set(names)
+    others = [name for name in project.settings.reverse if name not in chosen]
     toggled = others if reversed_now else [*others, *(name for name in names if name in project.dataset.numeric)]
     add_entry(menu, Text("Reverse-keyed"), lambda: session.set(reverse=toggled), checked=reversed_now, enabled=numeric)
     add_entry(menu, Text("Rename…"), lambda: _rename(session, first), enabled=len(names) == 1)

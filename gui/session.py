@@ -7,9 +7,11 @@ from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit
 
 from engine.analysis import Analysis
 from engine.arrays import Ints
+from engine.dataset import Dataset
 from engine.editing.rows import signed_like
 from engine.problems import Note, Remedy, UserError
 from engine.project import Project
@@ -19,6 +21,9 @@ from . import preferences
 from .worker import Job, Worker
 
 MOST_STEPS = 500
+Change = Callable[[Project], Project]
+# Its title, the change, and who hears if it fails.
+SlowEdit = tuple[Text, Change, Callable[[Exception], object]]
 
 
 def _nothing() -> Ints:
@@ -64,8 +69,8 @@ class Session(QObject):
         self.tool: Literal["pan", "box", "lasso"] = "pan"
         # The output whose menu was opened last, which is the one to export.
         self.result_in_hand = ""
-        # The user's history, their step in it and their page, while a lesson has the window.
-        self._lent: tuple[list[Project], int, str] | None = None
+        # The user's history, their step in it, their page and their slow edits, while a lesson has the window.
+        self._lent: tuple[list[Project], int, str, list[SlowEdit]] | None = None
         # The table cell that was clicked last: the output's key, and the row and column in it.
         self.chosen_cell: tuple[str, int, int] | None = None
         self._history: list[Project] = []
@@ -74,6 +79,10 @@ class Session(QObject):
         self._latest: Analysis | None = None
         # Fitted while its project was being prepared, so the next analysis can reuse it.
         self._spare: Analysis | None = None
+        # Slow edits in the order they were asked for. The first is under way.
+        self._waiting: list[SlowEdit] = []
+        # The table that the selection's ids belong to.
+        self._selected_in: Dataset | None = None
 
     @property
     def is_open(self) -> bool:
@@ -109,7 +118,7 @@ class Session(QObject):
 
     @property
     def can_undo(self) -> bool:
-        return self._step > 0
+        return self._step > 0 or bool(self._waiting)
 
     @property
     def can_redo(self) -> bool:
@@ -122,17 +131,29 @@ class Session(QObject):
 
     def lend(self, project: Project) -> None:
         """Show another project for a while. The user's work waits as it is, undo history and all."""
-        self._lent = self._lent or (self._history, self._step, self.page)
+        self.finish_typing()
+        self.worker.drop("open")
+        self._lent = self._lent or (self._history, self._step, self.page, self._waiting)
         self._begin([project], 0)
 
     def take_back(self) -> None:
         if lent := self._lent:
+            self.finish_typing()
             self._lent, self.page = None, lent[2]
             self._begin(*lent[:2])
+            self._waiting = lent[3]
+            self._edit_next()
+
+    def finish_typing(self) -> None:
+        """A cell or a field hands over what was typed when it loses the focus, which a shortcut does not take."""
+        if isinstance(field := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
+            holder = field.parentWidget()
+            field.clearFocus()
+            (field if field.isVisible() or not holder else holder).setFocus()
 
     def _begin(self, history: list[Project], step: int) -> None:
-        self._history, self._step = history, step
-        self._latest = self._spare = self._gesture = None
+        self._history, self._step, self._waiting = history, step, []
+        self._latest = self._spare = self._gesture = self._selected_in = None
         self.selection, self.chosen_cell = Selection(), None
         for channel in ("analysis", "edit", "search"):
             self.worker.drop(channel)
@@ -162,42 +183,64 @@ class Session(QObject):
         """Change the view's fields as they are, which unlike `set` can clear one to None."""
         self.change(replace(self.project, view=replace(self.project.view, **fields)), gesture)  # type: ignore[arg-type]
 
-    def edit(self, change: Callable[[Project], Project], gesture: Hashable = None) -> None:
+    def edit(self, change: Change, gesture: Hashable = None) -> None:
         try:
             self.change(change(self.project), gesture)
         except UserError as error:
             self.report(error)
 
-    def edit_slowly(
-        self, title: Text, change: Callable[[Project], Project], failed: Callable[[Exception], object] | None = None
-    ) -> None:
-        """Like `edit`, in the background. If the project changes meanwhile, the change is made on the newer one."""
-        before = self.project
+    def edit_slowly(self, title: Text, change: Change, failed: Callable[[Exception], object] | None = None) -> None:
+        """Like `edit`, in the background and in turn. If the project changes meanwhile, it is made on the newer one."""
+        self.finish_typing()
+        self._waiting.append((title, change, failed or self.report))
+        if len(self._waiting) == 1:
+            self._edit_next()
 
-        def done(after: Project) -> None:
-            if self.project is before:
-                self.change(after)
-            elif self.project.dataset.is_laid_out_like(before.dataset):
-                self.edit_slowly(title, change, failed)
-
-        self.worker.run("edit", lambda: change(before), Job(title, done, failed or self.report))
-
-    def edit_rows(self, change: Callable[[Project], Project]) -> None:
+    def edit_rows(self, change: Change) -> None:
         """Like `edit_slowly`, for a change in which rows are analysed. The components keep their signs."""
-        earlier = self.fitted
 
         def steadily(project: Project) -> Project:
+            known = self._latest
+            earlier = known if known and known.is_of(project) else Analysis(project, known).settle()
             project = change(project)
             analysis = self._spare = Analysis(project, earlier).settle()
-            return signed_like(project, analysis, earlier) if earlier and not analysis.problem else project
+            return project if earlier.problem or analysis.problem else signed_like(project, analysis, earlier)
 
         self.edit_slowly(Text("Analysing…"), steadily)
+
+    def _edit_next(self) -> None:
+        if not self._waiting:
+            self.worker.drop("edit")
+            return
+        before, (title, change, failed) = self.project, self._waiting[0]
+
+        def finish(answer: Callable[[], object]) -> None:
+            try:
+                if self.project is before:
+                    del self._waiting[0]
+                    answer()
+            finally:
+                self._edit_next()
+
+        job = Job(
+            title,
+            lambda after: finish(lambda: self.change(after)),
+            lambda error: finish(lambda: failed(error)),
+            self._waiting.clear,
+        )
+        self.worker.run("edit", lambda: change(before), job)
 
     def end_gesture(self) -> None:
         self._gesture = None
 
     def undo(self) -> None:
-        self._go(self._step - 1)
+        """The last thing that the user did, which may not have been carried out yet."""
+        if not self._waiting:
+            self._go(self._step - 1)
+            return
+        self._waiting.pop()
+        if not self._waiting:
+            self.worker.drop("edit")
 
     def redo(self) -> None:
         self._go(self._step + 1)
@@ -217,9 +260,7 @@ class Session(QObject):
         self.selected.emit()
 
     def stop_or_deselect(self) -> None:
-        if any(job.title for job in self.worker.jobs.values()):
-            self.worker.cancel()
-        else:
+        if not self.worker.stop_computing():
             self.chosen_cell = None
             self.set_selection(Selection())
 
@@ -248,12 +289,13 @@ class Session(QObject):
             self._follow()
 
     def _follow(self) -> None:
+        earlier, self._selected_in = self._selected_in, self.project.dataset if self.is_open else None
+        if earlier and self._selected_in and not earlier.is_laid_out_like(self._selected_in):
+            self.chosen_cell = None
+            self.set_selection(Selection())
         if self.analysis or not self.is_open:
             self.worker.drop("analysis")
         else:
-            if self._latest and not self._latest.dataset.is_laid_out_like(self.project.dataset):
-                self.selection, self.chosen_cell = Selection(), None
-                self.selected.emit()
             analysis, self._spare = Analysis(self.project, self._spare or self._latest), None
             job = Job(Text("Analysing…"), self._arrived, lambda error: self._failed(analysis, error), self._abandon)
             self.worker.run("analysis", analysis.settle, job)
@@ -268,8 +310,8 @@ class Session(QObject):
         self._arrived(analysis)
 
     def _abandon(self) -> None:
-        """After Cancel, go back to the settings whose result is known."""
-        latest = self._latest
+        """After Cancel, go back to the settings whose result is known. An edit to the data is never taken back so."""
+        latest = self._latest if self._latest and self._latest.dataset is self.project.dataset else None
         known = [step for step, project in enumerate(self._history) if latest and latest.is_of(project)]
         if known:
             self._go(min(known, key=lambda step: abs(step - self._step)))

@@ -25,11 +25,14 @@ class Job:
     # The widget that takes the answer. If it is gone by then, the answer is dropped.
     owner: QObject | None = None
     fraction: float = 0.0
+    # Its answer is no longer wanted.
     stopped: bool = False
+    # A save or an export that the user cancelled. It may be too late, so its outcome is still told.
+    interrupted: bool = False
     started: float = field(default_factory=time.monotonic)
 
     def hear(self, fraction: float) -> None:
-        if self.stopped:
+        if self.stopped or self.interrupted:
             raise progress.Cancelled
         self.fraction = fraction
 
@@ -71,12 +74,21 @@ class Worker(QObject):
             self.changed.emit()
 
     def cancel(self) -> None:
-        """Stop what the progress bar shows, as the user asked."""
-        stopped = {channel: job for channel, job in self.jobs.items() if job.title}
+        """Stop what the progress bar shows, as the user asked. That is the oldest job."""
+        channel, job = next(((channel, job) for channel, job in self.jobs.items() if job.title), (None, None))
+        if job and channel is job:
+            job.interrupted = True
+        else:
+            self.stop_computing()
+
+    def stop_computing(self) -> bool:
+        """Stop the jobs with a title, but no save or export. Whether there were any."""
+        stopped = {channel: job for channel, job in self.jobs.items() if job.title and channel is not job}
         for channel in stopped:
             self.drop(channel)
         for job in stopped.values():
             job.cancelled()
+        return bool(stopped)
 
     def finish_writing(self) -> None:
         self._writer.submit(lambda: None).result()
@@ -93,7 +105,7 @@ class Worker(QObject):
                 job.hear(0.0)
                 answer = partial(job.done, work())
         except progress.Cancelled:
-            return
+            answer = partial(job.cancelled)
         except Exception as error:
             answer = partial(job.failed, error)
         if not job.stopped:

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any, Literal
 
 import numpy as np
 
-from ..analysis.roles import Roles
+from ..analysis.roles import Roles, require_columns
 from ..arrays import Floats, Ints
-from ..dataset import Categories, Dataset
+from ..dataset import Categories, Dataset, free_name
 from ..problems import UserError
 from ..project import Project
 from ..text import Text
-from .cells import require_rows
+from .cells import marked_as_edited, require_rows
+from .rows import by_number
 
 Role = Literal["variable", "ignored", "supplementary", "label", "group", "response"]
 
@@ -55,6 +55,7 @@ def renamed(project: Project, old: str, new: str) -> Project:
     new = new.strip()
     if new == old:
         return project
+    require_columns(project.dataset, [old])
     _require_free(project.dataset, new)
     return _renamed(project, {old: new})
 
@@ -70,7 +71,7 @@ def _renamed(project: Project, names: Mapping[str, str]) -> Project:
             origin, renamed={now(name): first[name] for name in first}, added=tuple(map(now, origin.added))
         )
     if new_rows:
-        new_rows = new_rows.renamed({old: new for old, new in names.items() if new not in new_rows.positions})
+        new_rows = new_rows.renamed(new_rows.making_room(names))
     return replace(following(project, now), dataset=project.dataset.renamed(names), origin=origin, new_rows=new_rows)
 
 
@@ -113,17 +114,19 @@ def grouped(project: Project, rows: Ints, name: str, column: str, others: str) -
     if not name:
         raise UserError(Text("The name cannot be empty."))
     if column in dataset.numeric:
-        column = free_name(dataset, column)
+        column = free_name(column, dataset.numeric)
     if column not in dataset.texts:
         everyone = Categories(np.zeros(dataset.row_count, np.intp), np.array([others], dtype=object))
         project = with_columns(project, {column: everyone})
+    project = marked_as_edited(by_number(project), [column])
     before = project.dataset.texts[column]
     levels = list(dict.fromkeys([*before.levels, name]))
     codes = before.codes.copy()
     codes[rows] = levels.index(name)
-    texts = {**project.dataset.texts, column: Categories(codes, np.array(levels, dtype=object))}
+    texts = {**project.dataset.texts, column: Categories(codes, np.array(levels, dtype=object)).pruned()}
     # A numeric column that was the group must not turn into a variable.
-    exclude = (*project.settings.exclude, *filter(None, {project.settings.group} & dataset.numeric.keys()))
+    earlier = project.settings.group
+    exclude = project.settings.exclude + ((earlier,) if earlier and earlier in dataset.numeric else ())
     settings = replace(project.settings, group=column, exclude=exclude)
     return replace(
         project,
@@ -131,11 +134,6 @@ def grouped(project: Project, rows: Ints, name: str, column: str, others: str) -
         settings=settings,
         view=replace(project.view, colour_by=None),
     )
-
-
-def free_name(dataset: Dataset, wanted: str) -> str:
-    names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
-    return next(name for name in names if name not in dataset.positions)
 
 
 def given_role(project: Project, roles: Roles, names: Sequence[str], role: Role) -> Project:
@@ -159,7 +157,7 @@ def given_role(project: Project, roles: Roles, names: Sequence[str], role: Role)
             lists["exclude"].append(displaced)
     else:
         lists[{"variable": "include", "ignored": "exclude", "supplementary": "supplementary"}[role]] += names
-    changed = project.with_options(changes | lists)
+    changed = by_number(project).with_options(changes | lists)
     return replace(changed, view=replace(changed.view, colour_by=None)) if role == "group" else changed
 
 

@@ -11,6 +11,21 @@ from ..arrays import Bools, Ints
 from ..project import Project
 
 Fate = Literal["leave-out", "keep-only", "supplementary", "active"]
+ROW_SETTINGS = ("leave_out", "supplementary_rows", "bring_back")
+
+
+def numbers_of(mask: Bools) -> tuple[int, ...]:
+    return tuple((np.flatnonzero(mask) + 1).tolist())
+
+
+def by_number(project: Project) -> Project:
+    """With the rows that were chosen by label chosen by number, so that they stay the same when labels change."""
+    settings = project.settings
+    chosen = {key: getattr(settings, key) for key in ROW_SETTINGS} | {"select": project.view.select}
+    if not (labelled := [key for key in chosen if str in map(type, chosen[key])]):
+        return project
+    label = assign(project.dataset, settings).label
+    return project.with_options({key: numbers_of(rows.find(project.dataset, label, chosen[key])) for key in labelled})
 
 
 def given_fate(project: Project, ids: Ints, fate: Fate) -> Project:
@@ -22,14 +37,13 @@ def given_fate(project: Project, ids: Ints, fate: Fate) -> Project:
         out[:] = True
     out[ids], extra[ids] = fate == "leave-out", fate == "supplementary"
     back[np.intersect1d(ids, dataset.total_rows).astype(np.intp)] = fate != "leave-out"
-
-    def numbers(mask: Bools) -> tuple[int, ...]:
-        return tuple((np.flatnonzero(mask) + 1).tolist())
-
     return replace(
         project,
         settings=replace(
-            settings, leave_out=numbers(out), supplementary_rows=numbers(extra & ~out), bring_back=numbers(back)
+            settings,
+            leave_out=numbers_of(out),
+            supplementary_rows=numbers_of(extra & ~out),
+            bring_back=numbers_of(back),
         ),
     )
 

@@ -1,12 +1,12 @@
 """Changes to the whole table: transposing it, joining another to it, and reading it again."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from .. import readers
+from .. import progress, readers
 from ..analysis import rows
 from ..analysis.roles import assign
 from ..arrays import Floats, Ints
@@ -14,21 +14,45 @@ from ..dataset import Categories, Dataset, Guess
 from ..problems import Note, UserError
 from ..project import Origin, Project
 from ..readers import ReadOptions
-from ..settings import Row
 from ..text import Names, Plural, Text, folded
-from ..view import View
-from .columns import following, free_name, with_columns
+from .cells import is_edited, marked_as_edited, require_rows
+from .columns import following, with_columns
+from .rows import ROW_SETTINGS, numbers_of
 
 
 def transposed(project: Project) -> Project:
-    """Settings that name rows or columns are dropped; the methods stay."""
-    origin = project.origin
-    origin = origin and Origin(origin.source, replace(origin.options, transpose=not origin.options.transpose))
-    settings = following(project, lambda name: None).settings
-    settings = replace(
-        settings, label=None, group=None, leave_out=(), supplementary_rows=(), bring_back=(), flip=(), names=()
+    """The methods stay, and what took no part still takes none. Other settings for rows and columns are dropped."""
+    old, origin = project.dataset, project.origin
+    require_rows(old)
+    roles, new = assign(old, project.settings), readers.transposed(old)
+    chosen = rows.choose(old, project.settings, roles.label)
+    # The new table starts with the old columns' names, and ends with a column for each old row.
+    were_rows, were_columns = np.array(new.columns[-old.row_count :], dtype=object), _texts(new, new.columns[0])
+    named = {*project.settings.exclude, project.settings.label, project.settings.group, roles.response}
+    turned = _starting_afresh(project, new).with_options(
+        {
+            "exclude": np.delete(were_rows, np.concatenate([chosen.active, chosen.supplementary])),
+            "supplementary": were_rows[chosen.supplementary],
+            "leave_out": [row for row, name in enumerate(were_columns, 1) if name in named],
+            "supplementary_rows": numbers_of(np.isin(were_columns, roles.quantities)),
+        }
     )
-    return Project(readers.transposed(project.dataset), settings, View(), origin)
+    if origin is None:
+        return turned
+    turned = replace(
+        turned, origin=Origin(origin.source, replace(origin.options, transpose=not origin.options.transpose))
+    )
+    # Names that the user gave, and columns that they added, are now cells like any other.
+    return marked_as_edited(turned, [*origin.renamed, *origin.added])
+
+
+def _starting_afresh(project: Project, dataset: Dataset) -> Project:
+    """For a table whose rows and columns are other things than they were."""
+    project = following(project, lambda name: None)
+    settings = replace(
+        project.settings, label=None, group=None, leave_out=(), supplementary_rows=(), bring_back=(), flip=(), names=()
+    )
+    return Project(dataset, settings, replace(project.view, select=(), new_sample=0, moved_labels={}))
 
 
 def joined(project: Project, other: Dataset) -> Project:
@@ -49,8 +73,9 @@ def joined(project: Project, other: Dataset) -> Project:
     places = _places(ours, theirs)
     if (places < 0).all():
         raise UserError(Text("No column of {file} holds the labels in {name}.", file=other.name, name=identifiers[0]))
-    names = {name: free_name(dataset, name) for name in other.columns if name != key}
-    other = other.renamed(names)
+    clashes = other.making_room({}, dataset.columns)
+    names = {name: clashes.get(name, name) for name in other.columns if name != key}
+    other = other.renamed(clashes)
     project = _with_matched(project, other, list(names.values()), places)
     guesses = dict(project.dataset.guesses)
     for name in names.values():
@@ -77,54 +102,85 @@ def reread(project: Project, options: ReadOptions | None = None) -> Project:
         raise UserError(Text("This data did not come from a file, so it cannot be read again."))
     options = options or origin.options
     new = readers.read(origin.source, options)
-    if options.transpose != origin.options.transpose:
-        return replace(transposed(project), dataset=new, origin=Origin(origin.source, options))
-    names = {first: now for now, first in origin.renamed.items() if first in new.positions and now not in new.positions}
-    new = new.renamed(names)
-    label = assign(old, project.settings).label
-    settings, added = project.settings, [name for name in origin.added if name not in new.positions]
-    fresh = Project(new, origin=Origin(origin.source, options, {now: first for first, now in names.items()}))
-    notes = [
-        Note(Text("Your edits to cells were replaced by what the file holds. Undo brings them back."), warning=True)
-    ] * bool(old.edits)
-    if added or settings.leave_out or settings.supplementary_rows or settings.bring_back:
-        places = _recognised(old, new, label)
-
-        def carried(chosen: Sequence[Row]) -> tuple[Row, ...]:
-            return tuple((np.flatnonzero(np.append(rows.find(old, label, chosen), False)[places]) + 1).tolist())
-
-        before = len(settings.leave_out) + len(settings.supplementary_rows)
-        settings = replace(
-            settings,
-            leave_out=carried(settings.leave_out),
-            supplementary_rows=carried(settings.supplementary_rows),
-            bring_back=carried(settings.bring_back),
-        )
-        if len(settings.leave_out) + len(settings.supplementary_rows) < before:
-            notes.append(
-                Note(Text("Some rows that you had set aside are no longer in the file as they were."), warning=True)
-            )
-        fresh = _with_matched(fresh, old, added, places) if added else fresh
-    dataset, gone = fresh.dataset, set[str]()
+    turned = options.transpose != origin.options.transpose
+    warnings: list[Text] = []
+    if is_edited(old) or (turned and origin.added):
+        warnings.append(Text("Your edits to cells were replaced by what the file holds. Undo brings them back."))
+    if turned:
+        return _warned(replace(_starting_afresh(project, new), origin=Origin(origin.source, options)), warnings)
+    # The user's names come first, so that no setting passes to another column.
+    names = new.making_room({first: now for now, first in origin.renamed.items()}, origin.added)
+    origin_now = Origin(origin.source, options, {now: first for first, now in names.items()})
+    fresh = _with_rows_carried(project, replace(project, dataset=new.renamed(names), origin=origin_now), warnings)
+    dataset, unset = fresh.dataset, set[str]()
 
     def still_there(name: str) -> str | None:
-        if name in dataset.positions and (name in dataset.texts) == (name in old.texts):
+        if name in dataset.numeric or (name in dataset.texts and name in old.texts):
             return name
-        gone.add(name)
+        unset.add(name)
         return None
 
-    kept = following(replace(project, settings=settings, view=replace(project.view, moved_labels={})), still_there)
-    if gone:
-        notes.append(
-            Note(Text("Settings for these columns no longer apply: {names}.", names=Names(sorted(gone))), warning=True)
-        )
-    guesses = {**{name: old.guesses[name] for name in added if name in old.guesses}, **dataset.guesses}
-    return replace(kept, dataset=replace(dataset, guesses=guesses, notes=(*dataset.notes, *notes)), origin=fresh.origin)
+    kept = following(replace(fresh, dataset=old), still_there)
+    if unset:
+        warnings.append(Text("Settings for these columns no longer apply: {names}.", names=Names(sorted(unset))))
+    if options == origin.options and (gone := [name for name in old.numeric if name not in dataset.numeric]):
+        warnings.append(Text("These columns are gone, or no longer hold numbers: {names}.", names=Names(gone)))
+    # A column that numbered the rows is no variable once some rows are deleted or sorted.
+    known = {
+        name: guess
+        for name, guess in old.guesses.items()
+        if name in origin.added or (name in old.numeric and name in dataset.numeric and name not in dataset.guesses)
+    }
+    return _warned(replace(kept, dataset=replace(dataset, guesses={**known, **dataset.guesses})), warnings)
+
+
+def _warned(project: Project, warnings: Sequence[Text]) -> Project:
+    notes = (*project.dataset.notes, *(Note(text, warning=True) for text in warnings))
+    return replace(project, dataset=replace(project.dataset, notes=notes))
+
+
+def _with_rows_carried(project: Project, fresh: Project, warnings: list[Text]) -> Project:
+    """`fresh` with what the user attached to each row of `project`, on the row that it has become."""
+    old, new, added = project.dataset, fresh.dataset, project.origin.added if project.origin else ()
+    chosen = {key: getattr(project.settings, key) for key in ROW_SETTINGS} | {"select": project.view.select}
+    if not (added or project.view.moved_labels or any(chosen.values())):
+        return fresh
+    label = assign(old, project.settings).label
+    places = _recognised(old, new, label)
+    masks = {key: rows.find(old, label, each) for key, each in chosen.items()}
+    fresh = fresh.with_options({key: numbers_of(np.append(mask, False)[places]) for key, mask in masks.items()})
+    lost = np.setdiff1d(np.arange(old.row_count), places)
+    if (masks["leave_out"] | masks["supplementary_rows"])[lost].any():
+        warnings.append(Text("Some rows that you had set aside are no longer in the file as they were."))
+    if added:
+        fresh = _with_matched(fresh, old, added, places)
+        if len(unknown := np.flatnonzero(places < 0)):
+            text = Text(
+                "These rows are new or changed, so they are empty in {columns}: {names}.",
+                columns=Names(added),
+                names=rows.named(new, label if label in new.positions else None, unknown),
+            )
+            warnings.append(text)
+
+    def now(kind: str, item: int) -> list[int]:
+        if kind.startswith("row"):
+            return np.flatnonzero(places == item).tolist()
+        return [item] if fresh.dataset.columns[: item + 1] == old.columns[: item + 1] else []
+
+    moved = {
+        figure: {(kind, place): offset for (kind, item), offset in labels.items() for place in now(kind, item)}
+        for figure, labels in project.view.moved_labels.items()
+    }
+    return replace(fresh, view=replace(fresh.view, moved_labels=moved))
+
+
+def _texts(dataset: Dataset, name: str) -> list[str]:
+    return list(dataset.categories(name).texts(np.arange(dataset.row_count)))
 
 
 def _labels(dataset: Dataset, name: str) -> list[str]:
     """Letter case, accents and stray spaces do not keep two labels apart."""
-    return [" ".join(folded(text).split()) for text in dataset.categories(name).texts(np.arange(dataset.row_count))]
+    return [" ".join(folded(text).split()) for text in _texts(dataset, name)]
 
 
 def _places(wanted: Iterable[Hashable], among: Iterable[Hashable]) -> Ints:
@@ -134,31 +190,35 @@ def _places(wanted: Iterable[Hashable], among: Iterable[Hashable]) -> Ints:
 
 
 def _recognised(old: Dataset, new: Dataset, label: str | None) -> Ints:
-    """For each new row, its old id or −1: by label, or else by its numbers. Repeats are told apart by their order."""
+    """For each new row, its old id or −1: by a label that no other row has, or else by its label and its numbers."""
     shared = [name for name in old.numeric if name in new.numeric]
+    before, after = (
+        _labels(each, label) if label and label in new.positions else [""] * each.row_count for each in (old, new)
+    )
+    vague = {"", *(text for labels in (before, after) for text, times in Counter(labels).items() if times > 1)}
 
-    def keys(dataset: Dataset) -> Iterable[Hashable]:
-        by_label = label and label in new.positions
-        seen: Counter[Hashable] = Counter()
-        for key in (
-            _labels(dataset, label or "")
-            if by_label
-            else map(np.ndarray.tobytes, dataset.numbers[:, dataset.slots(shared)])
-        ):
-            seen[key] += 1
-            yield key, seen[key]
+    def keys(dataset: Dataset, labels: list[str]) -> Iterator[Hashable]:
+        seen, slots = Counter[int](), dataset.slots(shared)
+        for row, text in enumerate(labels):
+            if row % 10_000 == 0:
+                progress.report(row / len(labels))
+            if text in vague:
+                # Rows that are alike in everything are told apart by their order.
+                seen[key := hash((text, dataset.numbers[row, slots].tobytes()))] += 1
+                yield key, seen[key]
+            else:
+                yield text
 
-    places = _places(keys(new), keys(old))
-    # With no labels, a row that was corrected where it stood is still that row.
+    places = _places(keys(new, after), keys(old, before))
+    # Where no row has moved, one that was corrected where it stood is still that row.
     here = np.arange(len(places))
-    in_place = not label and len(places) == old.row_count and ((places < 0) | (places == here)).all()
-    return here if in_place else places
+    return here if before == after and ((places < 0) | (places == here)).all() else places
 
 
 def _with_matched(project: Project, other: Dataset, names: Sequence[str], places: Ints) -> Project:
     def column(name: str) -> Categories | Floats:
         if name in other.texts:
-            return Categories(np.append(other.texts[name].codes, -1)[places], other.texts[name].levels)
+            return Categories(np.append(other.texts[name].codes, -1)[places], other.texts[name].levels).pruned()
         return np.append(other.values([name]), np.nan)[places]
 
     project = with_columns(project, {name: column(name) for name in names})
