@@ -118,8 +118,10 @@ def _emptied_for_text(project: Project, name: str, word: str) -> Project:
 
 
 def _with_texts(column: Categories, cells: Mapping[int, str]) -> Categories:
-    wanted, levels, codes = set(cells.values()), column.levels, column.codes.copy()
-    places = {level: place for place, level in enumerate(levels.tolist()) if level in wanted} | {"": -1}
+    levels, codes, places = column.levels, column.codes.copy(), {"": -1}
+    # There may be a million labels, and what is typed among those is seldom one of them.
+    if known := set(cells.values()).intersection(levels):
+        places |= {level: place for place, level in enumerate(levels.tolist()) if level in known}
     new = [text for text in dict.fromkeys(cells.values()) if text not in places]
     places |= {text: place for place, text in enumerate(new, len(levels))}
     codes[list(cells)] = [places[text] for text in cells.values()]
