@@ -61,7 +61,7 @@ class Result:
         *,
         own_index: bool = True,
     ) -> None:
-        """`inputs` are the files that were read, besides the project's source. None is ever overwritten."""
+        """`inputs` are files that were read, besides the project's sources. None is ever overwritten."""
         self.project, self.locale, self._inputs = project, locale, inputs
         # The data is a view of the caller's frame. While this copy shares it, pandas keeps their changes from it.
         self._frame = None if frame is None else frame.copy(deep=False)
@@ -168,9 +168,10 @@ def analyze(data: "pd.DataFrame | str | os.PathLike[str]", **options: object) ->
         frame = _as_frame(data)
         project = Project(read_frame(frame, reading))
     project = project.with_options(options)
-    inputs = [Path(run.predict).absolute()] if isinstance(run.predict, str | os.PathLike) else []
-    if inputs:
-        project = with_new_rows(project, inputs[0], reading if stored and reading != ReadOptions() else None)
+    inputs = []
+    if isinstance(run.predict, str | os.PathLike):
+        file, own_way = Path(run.predict), reading if stored and reading != ReadOptions() else None
+        project = with_new_rows(project, file, own_way).having_read(file)
     elif run.predict is not None:
         new = read_frame(
             _as_frame(run.predict), ReadOptions(missing_codes=reading.missing_codes, transpose=reading.transpose)

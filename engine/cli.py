@@ -4,6 +4,7 @@ import argparse
 import io
 import locale as system
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -88,26 +89,19 @@ def _system_language() -> str:
 
 
 def _hint(remedy: Remedy, locale: Locale) -> str | None:
-    words: list[object] = []
+    """The flags that do what a remedy's button does, unless it only clears a setting or would be very long."""
+    words: list[str] = []
     for name, value in remedy.options.items():
-        values = (
-            list(value)
-            if isinstance(value, list | tuple)
-            else []
-            if value is True
-            else ["N" if value is None else value]
-        )
-        if (not values and value is not True) or len(values) > 12:
+        given = list(value) if isinstance(value, list | tuple) else [value]
+        if not 0 < len(given) <= 12:
             return None
-        words += [
-            "--" + name.replace("_", "-"),
-            *(each if str(each).replace("-", "").replace("_", "").isalnum() else f'"{each}"' for each in values),
-        ]
-    return (
-        f"  {locale.text(remedy.label).rstrip('…')}: {' '.join(map(str, words))}".replace("\t", "tab")
-        if words
-        else None
-    )
+        words.append("--" + name.replace("_", "-"))
+        if value is None:
+            words.append("N" if name in ("header_row", "sample_size") else "…")
+        elif value is not True:
+            typed = (str(each).replace("\t", "tab") for each in given)
+            words += [each if re.fullmatch(r"[\w:.-]+", each) else f'"{each}"' for each in typed]
+    return f"  {locale.text(remedy.label).rstrip('…')}: {' '.join(words)}" if words else None
 
 
 def _window_parser(locale: Locale, chores: Sequence[Chore]) -> argparse.ArgumentParser:
@@ -181,7 +175,7 @@ def _analyze(given: dict[str, Any], locale: Locale, draw: Draw) -> None:
         print(_listing(locale))
         return
     if file is None:
-        raise UserError(Text("Name the file to analyse: eigenscope analyze FILE."))
+        raise UserError(Text("Name the file to analyse, before any option: eigenscope analyze FILE [options]."))
     picture = {item.name: given.pop(item.name) for item, _ in declared(PictureStyle)}
     for key in keys:
         outputs.find("table", key)

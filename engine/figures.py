@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Literal
 
+import numpy as np
+
 from .arrays import Floats, Ints, Objects
+from .once import once
 from .text import Label, Text
 
 Labels = Sequence[Label] | Objects | Ints
@@ -41,6 +44,12 @@ class Groups:
     title: Label
     codes: Ints
     names: Labels
+
+    @once
+    def present(self) -> list[int]:
+        """The codes that have members. A group keeps its code, and so its colour, when others are left out."""
+        codes: list[int] = np.flatnonzero(np.bincount(self.codes + 1)[1:]).tolist()
+        return codes
 
 
 @dataclass(frozen=True, eq=False)

@@ -30,6 +30,16 @@ class Project:
     origin: Origin | None = None
     # Samples that are judged by the fitted model, and teach it nothing.
     new_rows: Dataset | None = None
+    # The files of new samples and of joined tables.
+    other_files: tuple[Path, ...] = ()
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        """Every file that data came from. Nothing that is saved or exported may replace one."""
+        return tuple(filter(None, [self.path, *self.other_files]))
+
+    def having_read(self, path: Path) -> "Project":
+        return replace(self, other_files=tuple(dict.fromkeys([*self.other_files, path.absolute()])))
 
     @property
     def path(self) -> Path | None:

@@ -18,6 +18,8 @@ from .text import Label, Locale, Text, folded, key_of
 Block = NDArray[Any]
 # The format of whole numbers, which never get decimals.
 COUNT = ".00f"
+# That of a 1 or a 0, which people read as yes or no.
+FLAG = "flag"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ class Table:
     def with_decimals(self, decimals: int) -> "Table":
         def finer(column: int) -> str:
             spec = self.format(column)
-            return spec if spec in ("", COUNT) else f".{decimals}{'e' if spec.endswith('e') else 'f'}"
+            return spec if spec in ("", COUNT, FLAG) else f".{decimals}{'e' if spec.endswith('e') else 'f'}"
 
         return replace(self, formats=finer)
 
@@ -75,6 +77,8 @@ class Table:
         number = float(cell)  # type: ignore[arg-type]
         if abs(number) < self.hide_below:
             return ""
+        if spec == FLAG:
+            return "–" if math.isnan(number) else locale.text(Text("yes") if number else Text("no"))
         if spec == "p":
             return "< " + locale.number(0.001, ".3f") if number < 0.001 else locale.number(number, ".3f")
         return locale.number(number, spec or ".15g")

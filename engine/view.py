@@ -44,6 +44,7 @@ SECTIONS = {
     "adequacy": Text("Correlations and adequacy"),
     "components": Text("Components"),
     "retention": Text("Rules for keeping components"),
+    "stability": Text("Stability"),
     "variables": Text("Variables"),
     "rotation": Text("Rotated components"),
     "reliability": Text("Reliability"),

@@ -108,7 +108,7 @@ class Exports:
         session.finish_typing()
         project, analysis, style = session.project, session.analysis, self.style
         # During a lesson, the user's own source is not that of the project in view.
-        keep = (self._keeper.path, (session.own_project or project).path, *self._keeper.protected)
+        keep = (self._keeper.path, *(session.own_project or project).sources)
 
         def write(path: Path) -> None:
             def work() -> list[Text]:

@@ -64,7 +64,9 @@ class Files(QObject):
     def generate_cloud(self) -> None:
         from .dialogs.cloud import CloudDialog
 
-        CloudDialog(self._keeper)
+        # A lesson has a copy to play with, and goes on.
+        lent = self._session.is_lent
+        CloudDialog(self._session.change if lent else lambda cloud: self._keeper.begin(cloud, "geometry", kept=True))
 
     def preview(self) -> None:
         if origin := self._session.project.origin:
@@ -89,7 +91,7 @@ class Files(QObject):
 
         def attempt(path: Path, options: ReadOptions | None = None) -> None:
             def change(project: Project) -> Project:
-                after = use(project, path, options)
+                after = use(project, path, options).having_read(path)
                 if after.new_rows is not project.new_rows:
                     # Raises, naming them, if columns are missing.
                     Analysis(after, session.fitted).new_rows  # noqa: B018
@@ -101,7 +103,6 @@ class Files(QObject):
                 else:
                     session.notify("error", Note(described(error).text))
 
-            self._keeper.protected.add(path)
             session.edit_slowly(Text("Reading {name}…", name=path.name), change, failed)
 
         ask_file(title, _kinds(), attempt)

@@ -64,8 +64,6 @@ class Keeper(QObject):
         super().__init__(session)
         self._session = session
         self.path: Path | None = None
-        # Other files that data came from, which no export may replace.
-        self.protected: set[Path] = set()
         self._kept: Project | None = None
         self._set_aside: Project | None = None
         self._openings = 0
@@ -112,6 +110,7 @@ class Keeper(QObject):
         kept: bool,
         path: Path | None = None,
         then: Callable[[], object] = lambda: None,
+        agreed: bool = False,
     ) -> None:
         """Open other work, once the user agrees to leave this. It is `kept` if it can be opened again as it is."""
         self._session.worker.drop("open")
@@ -121,7 +120,7 @@ class Keeper(QObject):
             if path == self.path and stamp != _stamp(path) and not self.is_unsaved:
                 # The work was saved over this very file after it had been read, so what is open is the newer.
                 return
-            self.path, self._kept, self.protected = path, project if kept else None, set()
+            self.path, self._kept = path, project if kept else None
             self._stamps[path] = stamp
             self._openings += 1
             self._session.open(project, page)
@@ -137,8 +136,8 @@ class Keeper(QObject):
                 self._newest = None
                 self.before_leaving(go)
 
-        self._newest = when_free
-        when_free()
+        self._newest = None if agreed else when_free
+        (go if agreed else when_free)()
 
     def before_leaving(self, leave: Callable[[], object]) -> None:
         self._session.finish_typing()
@@ -228,7 +227,7 @@ class Keeper(QObject):
     def _save_to(self, path: Path, then: Callable[[], object], unasked: bool = False) -> None:
         """`unasked`: the user has not just agreed to replace what is there."""
         self._session.finish_typing()
-        project, protected, opening = self._session.own_project, tuple(self.protected), self._openings
+        project, opening = self._session.own_project, self._openings
         if project is None:
             return
 
@@ -236,7 +235,7 @@ class Keeper(QObject):
             if unasked and _stamp(path) not in (None, self._stamps.get(path)):
                 text = Text("{name} was changed outside this window, so it was not replaced.", name=path.name)
                 raise UserError(text, Remedy(Text("Save as…"), {"action": "save-as"}))
-            storage.save(project, path, protected)
+            storage.save(project, path)
             self._stamps[path] = _stamp(path)
 
         def done(_: None) -> None:

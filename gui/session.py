@@ -12,10 +12,11 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit
 from engine.analysis import Analysis
 from engine.arrays import Ints
 from engine.dataset import Dataset
+from engine.editing.names import following_components
 from engine.editing.rows import signed_like
 from engine.problems import Note, Remedy, UserError
 from engine.project import Project
-from engine.text import Text
+from engine.text import Names, Text
 
 from . import preferences
 from .worker import Job, Worker
@@ -79,6 +80,8 @@ class Session(QObject):
         self._latest: Analysis | None = None
         # Fitted while its project was being prepared, so the next analysis can reuse it.
         self._spare: Analysis | None = None
+        # The last result whose components the user had named.
+        self._named: Analysis | None = None
         # Slow edits in the order they were asked for. The first is under way.
         self._waiting: list[SlowEdit] = []
         # The table that the selection's ids belong to.
@@ -153,7 +156,7 @@ class Session(QObject):
 
     def _begin(self, history: list[Project], step: int) -> None:
         self._history, self._step, self._waiting = history, step, []
-        self._latest = self._spare = self._gesture = self._selected_in = None
+        self._latest = self._spare = self._named = self._gesture = self._selected_in = None
         self.selection, self.chosen_cell = Selection(), None
         for channel in ("analysis", "edit", "search"):
             self.worker.drop(channel)
@@ -285,7 +288,8 @@ class Session(QObject):
 
     def _go(self, step: int) -> None:
         if 0 <= step < len(self._history):
-            self._step, self._gesture = step, None
+            self._step, self._gesture, self._named = step, None, None
+            self.notices.pop("names", None)
             self._follow()
 
     def _follow(self) -> None:
@@ -295,6 +299,7 @@ class Session(QObject):
             self.set_selection(Selection())
         if self.analysis or not self.is_open:
             self.worker.drop("analysis")
+            self._named = self._named or (self.fitted if self.is_open and any(self.project.settings.names) else None)
         else:
             analysis, self._spare = Analysis(self.project, self._spare or self._latest), None
             job = Job(Text("Analysing…"), self._arrived, lambda error: self._failed(analysis, error), self._abandon)
@@ -303,7 +308,20 @@ class Session(QObject):
 
     def _arrived(self, analysis: Analysis) -> None:
         self._latest = analysis
-        self.changed.emit()
+        if not analysis.problem:
+            earlier, self._named = self._named, analysis if any(analysis.settings.names) else None
+            if earlier and earlier.settings.names == analysis.settings.names:
+                self._carry_names(analysis, earlier)
+        self._follow()
+
+    def _carry_names(self, analysis: Analysis, earlier: Analysis) -> None:
+        """As a part of the step that changed the components, so that one Undo takes back both."""
+        self._history[self._step], lost = following_components(self.project, analysis, earlier)
+        text = Text(
+            "The components are no longer those that you named, so these names were removed: {names}.",
+            names=Names(lost),
+        )
+        self.notify("names", Note(text, (Remedy(Text("Undo"), {"action": "undo"}),)) if lost else None)
 
     def _failed(self, analysis: Analysis, error: Exception) -> None:
         analysis.problem = described(error)

@@ -117,8 +117,6 @@ class Window(QMainWindow):
         self.files.open_path(next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        # A save that is under way may leave nothing to ask about.
-        self.session.worker.finish_writing()
         if self.keeper.is_unsaved and not self._may_close:
             event.ignore()
             self.keeper.before_leaving(self.close_now)

@@ -41,6 +41,7 @@ class Workspace(QWidget):
         )
         right.setFixedWidth(px(SETTINGS_WIDTH + LESSON_WIDTH * bool(lesson)))
         self.setLayout(row(left, (column(self.problems, (self._stack, 1), spacing=0), 1), right, spacing=0))
+        self.settings.setMinimumHeight(px(110))
         right.setVisible(bool(lesson) or not presenting)
         session.page_wanted.connect(self.show_page)
         session.output_wanted.connect(self.show_output)

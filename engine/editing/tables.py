@@ -24,7 +24,8 @@ def transposed(project: Project) -> Project:
     """The methods stay, and what took no part still takes none. Other settings for rows and columns are dropped."""
     old, origin = project.dataset, project.origin
     require_rows(old)
-    roles, new = assign(old, project.settings), readers.transposed(old)
+    roles = assign(old, project.settings)
+    new = readers.transposed(_labelled_by(old, roles.label))
     chosen = rows.choose(old, project.settings, roles.label)
     # The new table starts with the old columns' names, and ends with a column for each old row.
     were_rows, were_columns = np.array(new.columns[-old.row_count :], dtype=object), _texts(new, new.columns[0])
@@ -46,13 +47,22 @@ def transposed(project: Project) -> Project:
     return marked_as_edited(turned, [*origin.renamed, *origin.added])
 
 
+def _labelled_by(dataset: Dataset, label: str | None) -> Dataset:
+    """The reader names the new columns by its own guess, which the user may have overruled."""
+    if label is None:
+        return dataset
+    others = {name: guess for name, guess in dataset.guesses.items() if name != label and guess.role != "label"}
+    return replace(dataset, guesses={label: Guess("label", Text("It holds the row names.")), **others})
+
+
 def _starting_afresh(project: Project, dataset: Dataset) -> Project:
     """For a table whose rows and columns are other things than they were."""
     project = following(project, lambda name: None)
     settings = replace(
         project.settings, label=None, group=None, leave_out=(), supplementary_rows=(), bring_back=(), flip=(), names=()
     )
-    return Project(dataset, settings, replace(project.view, select=(), new_sample=0, moved_labels={}))
+    view = replace(project.view, select=(), new_sample=0, moved_labels={})
+    return Project(dataset, settings, view, other_files=project.other_files)
 
 
 def joined(project: Project, other: Dataset) -> Project:

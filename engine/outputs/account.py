@@ -98,7 +98,7 @@ def _standing_out(analysis: Analysis, view: View) -> list[Text | None]:
     sentences: list[Text | None] = [reading.standing_out(analysis, analysis.components, place) for place in places]
     sentences += [_pulling_row(analysis, place) for place in places]
     if not needs.plain_data(analysis):
-        sentences += [Text("Unusual rows were sought with T² and Q."), diagnostics.lead(analysis, view)]
+        sentences += [Text("Unusual rows were sought with T² and Q."), diagnostics.fitted_verdict(analysis)]
     return sentences
 
 

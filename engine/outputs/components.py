@@ -20,6 +20,7 @@ from ..view import View
 from . import needs, reading
 from .catalogue import Section
 from .shapes import COMPONENT, by_variable, linear_sum, noted, terms
+from .variables import before_rotation
 
 page = Section("components")
 MOST_IN_SCREE, MOST_PERCENT_BARS, MOST_EQUATIONS = 30, 10, 30
@@ -332,4 +333,6 @@ def loading_intervals(analysis: Analysis, view: View) -> Table:
         for name in names
         for each in (name, Term(f"{name.key}-lower", Text("Lower")), Term(f"{name.key}-upper", Text("Upper")))
     ]
-    return replace(by_variable(analysis, columns, cells), note=_interval_note(analysis))
+    return replace(
+        by_variable(analysis, columns, cells), note=Joined(before_rotation(analysis), _interval_note(analysis))
+    )

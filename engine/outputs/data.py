@@ -17,8 +17,19 @@ from ..view import View
 from . import needs
 from .catalogue import Section
 from .plane import MOST_OUTLINED, groups_of
-from .shapes import ROW, along_variables, as_wavelengths, by_variable, curves, like_data, spaced, strongest, terms
-from .wording import named
+from .shapes import (
+    ROW,
+    along_variables,
+    as_wavelengths,
+    by_variable,
+    curves,
+    like_data,
+    noted,
+    spaced,
+    strongest,
+    terms,
+)
+from .wording import listed, named
 
 page = Section("data")
 MOST_CURVES, MOST_VERTICES = 400, 400_000
@@ -163,7 +174,13 @@ def summary(analysis: Analysis, view: View) -> Table:
     )
     cells = np.column_stack([sample.means, deviations, low, high, gaps])
     ends = typed_format(np.append(low[:200], high[:200]))
-    return by_variable(analysis, columns, cells, [*[even_format(deviations, 3)] * 2, ends, ends, COUNT])
+    reverse = [name for name in analysis.settings.reverse if name in sample.variables]
+    note = noted(
+        Text("These are the values after preparation.") if analysis.settings.prepare else None,
+        Text("Reversed: {names}.", names=listed(reverse)) if reverse else None,
+    )
+    table = by_variable(analysis, columns, cells, [*[even_format(deviations, 3)] * 2, ends, ends, COUNT])
+    return replace(table, note=note)
 
 
 def _gaps(analysis: Analysis) -> Bools:

@@ -1,5 +1,6 @@
 """The Diagnostics page: unusual rows, why they are unusual, and new samples."""
 
+import contextlib
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from ..analysis.outliers import Verdicts
 from ..arrays import Floats
 from ..figures import Axis, Figure, Ids, Ink, Labels, Line, Mark, Panels, Points, Rule
 from ..problems import NotApplicable, UserError
-from ..tables import COUNT, Table, even_format
+from ..tables import FLAG, Table, even_format
 from ..text import Joined, Label, Plural, Text
 from ..view import View
 from . import needs
@@ -37,6 +38,12 @@ NO_Q = Text("Every component is kept, so nothing is left over and Q is not defin
 
 @page.lead(Text("Rows that do not fit in"))
 def lead(analysis: Analysis, view: View) -> Text:
+    with contextlib.suppress(UserError):
+        return Joined(_new_verdict(analysis), fitted_verdict(analysis))
+    return fitted_verdict(analysis)
+
+
+def fitted_verdict(analysis: Analysis) -> Text:
     found = analysis.outliers.fitted
     count, total = int(found.flagged.sum()), len(found.t2)
     expected = total * (0.0975 if analysis.outliers.model.has_q else 0.05)
@@ -66,7 +73,7 @@ def _verdict_table(labels: Labels, found: Verdicts, ids: Ids | None, note: Text 
         labels,
         columns,
         cells,
-        [".2f", spec, COUNT, ".2f", spec],
+        [".2f", spec, FLAG, ".2f", spec],
         ROW,
         row_ids=ids,
         order=np.argsort(-found.excess, kind="stable"),
@@ -79,7 +86,7 @@ def _verdict_table(labels: Labels, found: Verdicts, ids: Ids | None, note: Text 
     Text("T² and Q"),
     Text(
         "T² is a row's distance from the centre within the kept components, and Q its squared distance from them. "
-        "“Beyond” is 1 past either 95% limit."
+        "“Beyond” marks a row past either 95% limit."
     ),
 )
 def outliers(analysis: Analysis, view: View) -> Table:
@@ -270,8 +277,8 @@ def predicted_scores(analysis: Analysis, view: View) -> Table:
     "new-outliers",
     Text("New samples"),
     Text(
-        "T² and Q of the new samples, against limits that allow for rows that the model has not seen. “Beyond” is 1 "
-        "for a sample unlike the analysed rows."
+        "T² and Q of the new samples, against limits that allow for rows that the model has not seen. “Beyond” marks "
+        "a sample unlike the analysed rows."
     ),
     needs.plain_data,
 )
@@ -279,14 +286,21 @@ def new_outliers(analysis: Analysis, view: View) -> Table:
     new = analysis.new_rows
     assert new, "the output's needs see to it"
     found = _judged(analysis, new, "new verdicts")
-    count = int(found.flagged.sum())
-    verdict = Plural(
-        "One of {total} new samples lies beyond a limit.",
-        "{n} of {total} new samples lie beyond a limit.",
+    return _verdict_table(new.labels, found, None, Joined(_new_verdict(analysis), *(note.text for note in new.notes)))
+
+
+def _new_verdict(analysis: Analysis) -> Text | None:
+    if not (new := analysis.new_rows):
+        return None
+    found = _judged(analysis, new, "new verdicts")
+    if not (count := int(found.flagged.sum())):
+        return Text("No new sample lies beyond a limit.")
+    return Plural(
+        "One of {total} new samples lies beyond a limit: {names}.",
+        "{n} of {total} new samples lie beyond a limit: {names}.",
         n=count,
         total=len(new.ids),
-    )
-    clear = Text("No new sample lies beyond a limit.")
-    return _verdict_table(
-        new.labels, found, None, Joined(verdict if count else clear, *(note.text for note in new.notes))
+        names=listed(
+            new.labels[strongest(found.excess, min(count, 3))].tolist(), total=count, most=SHORT, numbered=True
+        ),
     )

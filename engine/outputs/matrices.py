@@ -218,8 +218,10 @@ def _log_determinant(analysis: Analysis) -> float:
 )
 def variance_shares(analysis: Analysis, view: View) -> Figure:
     variances, names = analysis.sample.plain.variances, analysis.sample.variables
+    shares = 100 * variances / variances.sum()
+    title = Text("%, if not standardised") if analysis.fit.standardised else Text("% of the total variance")
     return ranked_bars(
-        names, analysis.variable_ids, 100 * variances / variances.sum(), Text("% of the total variance"), ".1f", most=6
+        names, analysis.variable_ids, shares, title, even_format([shares.max()], 3 - (shares.max() < 10)), most=6
     )
 
 

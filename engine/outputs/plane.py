@@ -274,12 +274,14 @@ class Plane:
                         x=centre[:1],
                         y=centre[1:],
                         ink=code,
-                        size=11.0,
+                        size=8.5,
                         hollow=True,
                         labels=labels,
                         labelled=view.labels != "none",
                     )
                 )
+        if view.centres:
+            over.append(Points(x=NOWHERE, y=NOWHERE, ink=Ink.MUTED, size=8.5, hollow=True, name=Text("Group centres")))
         if ellipse != "none" and (sizes >= 3).any():
             name = Text("Ellipse: {meaning}", meaning=ELLIPSES[ellipse])
             over.append(Line(x=NOWHERE, y=NOWHERE, ink=Ink.MUTED, filled=True, width=1.1, name=name))

@@ -76,9 +76,8 @@ def meaning(analysis: Analysis, components: Components, place: int, most: int = 
     def side(sign: int) -> Names | None:
         count = int((sign * loadings >= max(SALIENT, SHARE_OF_LARGEST * sizes.max())).sum())
         shown = count if count == most + 1 and not brief else min(count, most)
-        total = shown if brief and count <= 4 * most else count
         return (
-            variable_names(analysis, strongest(sign * loadings, shown), total, SHORT if brief else LONG)
+            variable_names(analysis, strongest(sign * loadings, shown), count, SHORT if brief else LONG)
             if count
             else None
         )
@@ -239,7 +238,9 @@ def sphericity(analysis: Analysis) -> Text:
     return Joined(
         Text("χ² = {chi2:.2f}, df = {df}, {p}.", chi2=test.chi2, df=test.df, p=p_value(test.p)),
         sphericity_verdict(analysis),
-        Text("Bartlett's test is made on Pearson's correlations.") if pearson else None,
+        Text("Bartlett's test is made on Pearson's correlations; KMO and the determinant, on the polychoric ones.")
+        if pearson
+        else None,
     )
 
 

@@ -12,8 +12,8 @@ from ..problems import NotApplicable
 from ..settings import ROTATIONS
 from ..stats import reliability
 from ..stats.rotation import OBLIQUE
-from ..tables import COUNT, Table, even_format
-from ..text import Joined, Text
+from ..tables import COUNT, FLAG, Table, even_format
+from ..text import Joined, Names, Text
 from ..view import View
 from . import needs, reading
 from .catalogue import Section
@@ -24,11 +24,14 @@ from .shapes import (
     MOST_IN_SQUARE,
     VARIABLE,
     by_variable,
+    noted,
     square,
     terms,
 )
+from .wording import variable_names
 
 page = Section("variables")
+LEAST_ALPHA = 0.7
 
 
 @page.lead(Text("What the components mean"))
@@ -224,17 +227,21 @@ def _cronbach(analysis: Analysis) -> reliability.Reliability:
 @page.table(
     "reliability",
     Text("Cronbach's alpha"),
-    Text(
-        "How consistently the items that load most on a component measure one thing; 0.7 or more is usually wanted. "
-        "Items that load negatively are reversed."
-    ),
+    Text("How consistently a component's items measure one thing; 0.7 or more is usually wanted."),
     slow=True,
 )
 def alpha(analysis: Analysis, view: View) -> Table:
     found = _cronbach(analysis)
     columns = terms(alpha=Text("Alpha"), standardised=Text("Std. alpha"), items=Text("Items"))
     cells = np.column_stack([found.alpha, found.standardised, found.items])
-    return Table(analysis.components.names[: analysis.kept], columns, cells, [".3f", ".3f", COUNT], COMPONENT)
+    names, turned = analysis.components.names[: analysis.kept], np.flatnonzero(found.reverse)
+    weak = [names[place] for place in np.flatnonzero(found.alpha < LEAST_ALPHA).tolist()]
+    note = noted(
+        Text("Each item counts towards the component on which it loads most."),
+        Text("Reversed: {names}.", names=variable_names(analysis, turned[:3], len(turned))) if len(turned) else None,
+        Text("Alpha is under {least} for {names}.", least=LEAST_ALPHA, names=Names(weak)) if weak else None,
+    )
+    return Table(names, columns, cells, [".3f", ".3f", COUNT], COMPONENT, note=note)
 
 
 @page.table(
@@ -248,12 +255,10 @@ def alpha(analysis: Analysis, view: View) -> Table:
 )
 def alpha_by_item(analysis: Analysis, view: View) -> Table:
     found = _cronbach(analysis)
-    columns = terms(component=COMPONENT, direction=Text("Direction"), alpha=Text("Alpha"), without=Text("Without it"))
-    cells = np.column_stack(
-        [found.component + 1, 1 - 2.0 * found.reverse, found.alpha[found.component], found.alpha_without]
-    )
+    columns = terms(component=COMPONENT, reversed=Text("Reversed"), alpha=Text("Alpha"), without=Text("Without it"))
+    cells = np.column_stack([found.component + 1, found.reverse, found.alpha[found.component], found.alpha_without])
     return replace(
-        by_variable(analysis, columns, cells, [COUNT, COUNT, ".3f", ".3f"]),
+        by_variable(analysis, columns, cells, [COUNT, FLAG, ".3f", ".3f"]),
         order=np.argsort(found.component, kind="stable"),
     )
 

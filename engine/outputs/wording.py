@@ -9,7 +9,7 @@ from ..arrays import Ints
 from ..text import Joined, Label, Names, Text
 
 # How many characters of a name fit in a leading sentence or a title, and in a paragraph.
-SHORT, LONG = 36, 120
+SHORT, LONG = 52, 120
 NEIGHBOURS = 100
 # Up to three words, the first starting with a letter, with none of the marks that shape a sentence.
 _BARE = re.compile(r"[^\W\d][^\s,;:?!]*( (?!(and|y|e) )[^\s,;:?!]+){0,2}")
@@ -23,8 +23,7 @@ def named(name: Label, most: int = SHORT, *, numbered: bool = False) -> Label:
     if (numbered and words.isdecimal()) or (len(words) <= most and _BARE.fullmatch(words)):
         return words
     if len(words) > most:
-        start, end = words[: most // 2], words[-(most // 2) :]
-        words = f"{start.rpartition(' ')[0] or start}… {end.partition(' ')[2] or end}"
+        words = f"{words[:most].rpartition(' ')[0] or words[:most]}…"
     return Text("“{name}”", name=words)
 
 

@@ -4,7 +4,6 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -45,9 +44,9 @@ def is_project(path: Path) -> bool:
         return False
 
 
-def save(project: Project, path: Path, keep: Iterable[Path | None] = ()) -> None:
-    """Atomically, and never over the data's source or a file in `keep`."""
-    with replacing(path, [project.path, *keep]) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+def save(project: Project, path: Path) -> None:
+    """Atomically, and never over a file that its data came from."""
+    with replacing(path, project.sources) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         archive.writestr(zipfile.ZipInfo("mimetype"), _MEDIA_TYPE)
         moved = {
             figure: [[kind, int(item), *map(float, offset)] for (kind, item), offset in labels.items()]
@@ -60,6 +59,7 @@ def save(project: Project, path: Path, keep: Iterable[Path | None] = ()) -> None
             "view": _stored(project.view),
             "moved_labels": moved,
             "origin": project.origin and _stored_origin(project.origin, path),
+            "other_files": [_way_to(file, path) for file in project.other_files],
             "data": datasets.write(project.dataset, archive, "data"),
             "new_rows": project.new_rows and datasets.write(project.new_rows, archive, "new-rows"),
         }
@@ -103,6 +103,7 @@ def _project(document: Any, archive: zipfile.ZipFile, path: Path) -> Project:
         settings=updated(Settings(), document["settings"]),
         view=updated(View(moved_labels=moved), document["view"]),
         origin=None if origin is None else _origin(origin, path),
+        other_files=tuple(_followed(checked(way, str), path) for way in document["other_files"]),
         dataset=datasets.read(document["data"], archive, "data"),
         new_rows=None if new_rows is None else datasets.read(new_rows, archive, "new-rows"),
     )

@@ -28,7 +28,7 @@ def write(
         for name, value in options.items()
         if value
     ]
-    with replacing(path, [project.path, *keep]) as file, tempfile.TemporaryDirectory() as folder:
+    with replacing(path, [*project.sources, *keep]) as file, tempfile.TemporaryDirectory() as folder:
         storage.save(replace(project, origin=None), stored := Path(folder) / f"project{storage.SUFFIX}")
         command = [
             sys.executable,

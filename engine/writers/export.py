@@ -41,9 +41,9 @@ def export(
     The file appears whole or not at all, and never replaces the data's source or a file in `keep`. `analysis` is the
     project's, settled. `draw` is needed only for reports and pictures. Any thread may call this.
     """
-    kind, notes, keep = suffix_of(path, what), [], [project.path, *keep]
+    kind, notes, keep = suffix_of(path, what), [], [*project.sources, *keep]
     if kind == storage.SUFFIX:
-        storage.save(project, path, keep)
+        storage.save(project, path)
         return []
     if analysis.problem and isinstance(what, str):
         raise UserError(analysis.problem.text, *analysis.problem.remedies)

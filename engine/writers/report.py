@@ -25,7 +25,7 @@ _USUAL_WIDTH = 14.0
 # In place of help that speaks of the colours on screen, or gives advice that has no place in a finished report.
 _NOTES = {"correlation": None, "loadings": Text("The correlation of each variable with each component.")}
 _BY_COMPONENT = ("loadings", "rotated-loadings", "rotated-structure", "eigenvectors", "variable-cos2")
-_FEW_ROWS = 15
+_FEW_ROWS, _COLUMNS_IN_PART = 15, 12
 
 
 def compose(analysis: Analysis, view: View, locale: Locale) -> Document:
@@ -57,6 +57,11 @@ def _lower_triangle(table: Table, locale: Locale) -> Table:
     return replace(table, cells=cells)
 
 
+def _part(table: Table, rows: Ints, columns: Ints) -> Table:
+    names = ([labels[place] for place in places] for labels, places in ((table.rows, rows), (table.columns, columns)))
+    return replace(table, rows=next(names), columns=next(names), cells=table.block(rows, columns))
+
+
 class _Composer:
     def __init__(self, analysis: Analysis, view: View, locale: Locale) -> None:
         self._analysis, self._locale = analysis, locale
@@ -74,7 +79,8 @@ class _Composer:
         if section == "data":
             yield from self._paragraphs(Joined(*self._what_was_left_out()))
         for key in CONTENTS[section]:
-            if not CATALOGUE[key].withheld(self._analysis):
+            # Under a rotation that sentence is about other components than the loadings that follow it.
+            if not (CATALOGUE[key].withheld(self._analysis) or (key == "variables-lead" and self._analysis.rotation)):
                 yield from self._output(key)
 
     def _what_was_left_out(self) -> Iterator[Text]:
@@ -112,15 +118,30 @@ class _Composer:
             if isinstance(content, Text):
                 yield from self._paragraphs(content)
             elif isinstance(content, Table):
-                yield self._grid(key, content)
+                yield from (self._grid(key, part) for part in self._parts(key, content))
             else:
                 yield Picture(self._caption(Text("Figure"), key), content, _WIDTHS.get(key, _USUAL_WIDTH))
         except UserError as error:
             yield from self._paragraphs(Joined(full_title(key), error.text, separator=": "))
 
-    def _grid(self, key: str, table: Table) -> Grid:
-        if key == "correlation" and len(table.rows) > FEW_COLUMNS:
+    def _parts(self, key: str, table: Table) -> Iterator[Table]:
+        """The table as a report prints it, in several parts if it is a questionnaire's correlations."""
+        height, width = table.shape
+        if key == "loadings":
+            yield _part(table, np.arange(height), np.arange(min(max(self._analysis.kept, 2), width)))
+        elif key != "correlation" or width <= FEW_COLUMNS:
+            yield table
+        else:
             table = _lower_triangle(table.with_decimals(self._view.decimals or 2), self._locale)
+            if not _COLUMNS_IN_PART + 2 < width < MOST_LINES:
+                yield table
+                return
+            names = [Joined(f"{place + 1}.", name) for place, name in enumerate(table.rows)]
+            numbered = replace(table, rows=names, columns=np.arange(1, width + 1))
+            for first in range(0, width - 1, _COLUMNS_IN_PART):
+                yield _part(numbered, np.arange(first, height), np.arange(first, min(first + _COLUMNS_IN_PART, width)))
+
+    def _grid(self, key: str, table: Table) -> Grid:
         # Far down a long table of rows or of components, there is nothing more to learn.
         long = len(table.rows) > (25 if key in ("scores", "outliers", "eigenvalues", "projection") else 200)
         most = MOST_LINES if not long else max(_FEW_ROWS, min(self._analysis.kept + 1, MOST_LINES))

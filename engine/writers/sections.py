@@ -18,6 +18,7 @@ CONTENTS: dict[str, tuple[str, ...]] = {
     "adequacy": ("correlation",),
     "components": ("eigenvalues", "scree"),
     "retention": ("retention", "retention-scree"),
+    "stability": ("eigenvalue-intervals", "loading-intervals"),
     "variables": ("variables-lead", "loadings", "circle", "loading-spectra", "communalities"),
     "rotation": ("rotated-variances", "rotated-loadings", "rotated-structure", "component-correlations"),
     "reliability": ("reliability", "item-reliability"),
@@ -87,5 +88,5 @@ def ticked(analysis: Analysis, view: View) -> tuple[str, ...]:
     questionnaire = settings.rotation != "none" or settings.reverse or settings.correlation == "polychoric"
     laboratory = settings.prepare or settings.response or analysis.new_dataset
     wanted = {"reliability": questionnaire, "diagnostics": laboratory}
-    unasked = ("retention", "geometry", "details")
+    unasked = ("retention", "stability", "geometry", "details")
     return tuple(section for section in SECTIONS if wanted.get(section, section not in unasked))

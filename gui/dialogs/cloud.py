@@ -1,15 +1,17 @@
 """Making up a cloud of points to play with."""
 
+from collections.abc import Callable
+
 from engine.examples import cloud
+from engine.project import Project
 from engine.text import Text
 
-from ..keeper import Keeper
 from ..language import locale
 from .prompts import Dialog, form, real_box, whole_box
 
 
 class CloudDialog(Dialog):
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, use: Callable[[Project], object]) -> None:
         super().__init__(Text("Generate a cloud"))
         self.count, self.seed = whole_box(30, 3, 1_000_000), whole_box(1, 0, 10**6)
         self.correlation = real_box(0.7, 1, 0.1, least=-1)
@@ -17,11 +19,7 @@ class CloudDialog(Dialog):
 
         def generate() -> None:
             first, second = (box.value() for box in self.spreads)
-            keeper.begin(
-                cloud(self.count.value(), self.correlation.value(), (first, second), self.seed.value(), locale()),
-                "geometry",
-                kept=True,
-            )
+            use(cloud(self.count.value(), self.correlation.value(), (first, second), self.seed.value(), locale()))
 
         self.accepted.connect(generate)
         self.setMinimumWidth(340)

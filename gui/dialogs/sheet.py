@@ -1,8 +1,10 @@
 """An empty sheet to type an exercise into."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QTableWidget, QTableWidgetItem
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QTableWidget, QTableWidgetItem, QWidget
 
 from engine import readers
 from engine.problems import UserError
@@ -23,6 +25,7 @@ class _Grid(QTableWidget):
 
     def __init__(self) -> None:
         super().__init__(ROWS, COLUMNS)
+        self._tabbed_from: int | None = None
         self.horizontalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(27)
         self.setAccessibleName(tr("Type a table"))
@@ -51,9 +54,25 @@ class _Grid(QTableWidget):
             for item in self.selectedItems():
                 item.setText("")
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.setCurrentCell(line + 1, place)
+            self._go_down()
         else:
             super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        if hint == QAbstractItemDelegate.EndEditHint.EditNextItem and self._tabbed_from is None:
+            self._tabbed_from = self.currentColumn()
+        super().closeEditor(editor, hint)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._tabbed_from = None
+        super().mousePressEvent(event)
+
+    def _go_down(self) -> None:
+        """After tabbing along a row, back to where that began, as in a spreadsheet."""
+        place, self._tabbed_from = self.currentColumn() if self._tabbed_from is None else self._tabbed_from, None
+        line = self.currentRow() + 1
+        # Once the editor has handed its text over.
+        QTimer.singleShot(0, self, lambda: self.setCurrentCell(line, place))
 
     def _grow(self, line: int, place: int) -> None:
         self.setRowCount(max(self.rowCount(), line + 3))
@@ -88,5 +107,10 @@ class SheetDialog(Dialog):
         except UserError as error:
             self.hint.setText(shown(error.text))
             return
-        super().accept()
-        self._keeper.begin(Project(dataset), kept=False)
+
+        def take(close: Callable[[], None] = super().accept) -> None:
+            close()
+            self._keeper.begin(Project(dataset), kept=False, agreed=True)
+
+        # The sheet stays until then, since the user may yet decline to leave their other work.
+        self._keeper.before_leaving(take)

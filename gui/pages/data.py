@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 from engine.analysis import Analysis
 from engine.editing import cells
 from engine.problems import Note
-from engine.project import Project
 from engine.text import Text
 
 from ..language import locale
@@ -87,9 +86,4 @@ class DataPage(Page):
             right.setVisible(not (self.beside.isHidden() and self.notes.isHidden()))
 
     def _edit(self, typed: dict[tuple[int, int], str]) -> None:
-        def change(project: Project) -> Project:
-            for (line, place), text in typed.items():
-                project = cells.typed(project, line, project.dataset.columns[place], text, locale().decimal)
-            return project
-
-        self.session.edit(change)
+        self.session.edit(lambda project: cells.typed_block(project, typed, locale().decimal))

@@ -3,12 +3,13 @@
 from functools import partial
 
 from engine.analysis import Analysis
+from engine.editing.rows import Fate
 from engine.text import Text
 
 from ..results.slot import Slot
 from ..results.table import TableSlot
 from ..selection import FATES, decide
-from ..session import Session
+from ..session import Selection, Session
 from ..widgets import button, column, row, split
 from .controls import NewSamples, Tools
 from .page import Page
@@ -19,9 +20,7 @@ class DiagnosticsPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.fates = {
-            fate: button(FATES[fate], partial(decide, session, fate)) for fate in ("leave-out", "supplementary")
-        }
+        self.fates = {fate: button(FATES[fate], partial(self._decide, fate)) for fate in ("leave-out", "supplementary")}
         self.bring_back = button(Text("Bring all back"), self._bring_all_back)
         self.new_samples = NewSamples(session)
         self.figures = self.tabs("outlier-map", "shift", "reconstruction-curve")
@@ -44,6 +43,11 @@ class DiagnosticsPage(Page):
             each.setEnabled(bool(len(self.session.selection.rows)))
         self.bring_back.setVisible(bool(analysis.settings.leave_out or analysis.settings.supplementary_rows))
         self.new_samples.sync(analysis)
+
+    def _decide(self, fate: Fate) -> None:
+        decide(self.session, fate)
+        # So that the row that now lies farthest out is examined next.
+        self.session.set_selection(Selection())
 
     def _match_table(self, figure: str) -> None:
         self.tables.choose({"shift": "influence", "reconstruction-curve": "reconstruction-error"}.get(figure, ""))

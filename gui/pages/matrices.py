@@ -82,6 +82,6 @@ class MatricesPage(Page):
 
     def _open_pair(self, slot: TableSlot, row: int, column: int) -> None:
         table = slot.table.table
-        if self.opens_pair.isChecked() and table.column_ids and row != column:
+        if self.opens_pair.isChecked() and table.column_ids and column not in (row, -1):
             self.session.set(pair=(table.columns[min(row, column)], table.rows[max(row, column)]))
             self.session.page_wanted.emit("geometry")

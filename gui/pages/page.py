@@ -19,7 +19,8 @@ from ..results.slot import LiveWords, Message, Slot, WordsSlot
 from ..results.table import TableSlot
 from ..results.tabs import Tabs
 from ..session import Session
-from ..widgets import Part, column, framed, label, row
+from ..widgets import Part, column, framed, label
+from .strip import Strip
 
 UNSETTLED = Note(Text("There is nothing to show until the problem above is settled."))
 
@@ -39,13 +40,13 @@ class Page(QWidget):
         self.message = Message(session)
         self._loader = Loader(session, self)
         self._stack = QStackedLayout()
-        self._controls = framed(row())
+        self._controls = Strip([])
         self._refreshing = False
         session.changed.connect(self.refresh)
         session.selected.connect(self.refresh)
 
     def compose(self, controls: Sequence[Part], body: QLayout) -> None:
-        self._controls = framed(row(*controls))
+        self._controls = Strip(controls)
         self.headline = label(self.lead.output.title, size=20, bold=True)
         self.setLayout(
             column(
@@ -150,5 +151,6 @@ class Page(QWidget):
         self._controls.setEnabled(obstacle is not UNSETTLED)
         if obstacle is not UNSETTLED:
             self.sync(analysis)
+            self._controls.wrap()
         for tabs in self.all_tabs if obstacle is None else ():
             tabs.offer(analysis)

@@ -87,8 +87,9 @@ class Playground(QObject):
     def _add(self, panel: int, x: float, y: float) -> None:
         session = self._session
         if self.editing and (analysis := session.fitted) and not len(session.selection.rows):
-            session.edit(
-                lambda project: points.with_point(project, analysis, geometry.pair_of(analysis, project.view), x, y)
+            session.edit_slowly(
+                Text("Working…"),
+                lambda project: points.with_point(project, analysis, geometry.pair_of(analysis, project.view), x, y),
             )
 
     def _watch(self, motion: Motion) -> None:

@@ -32,7 +32,7 @@ class ReportPage(Page):
         self.sections = {key: checkbox(title, partial(self._tick, key)) for key, title in SECTIONS.items()}
         self.title = QLineEdit(placeholderText=tr("Title of the report"))
         self.title.setAccessibleName(self.title.placeholderText())
-        self.title.editingFinished.connect(lambda: session.set(report_title=self.title.text().strip()))
+        self.title.textEdited.connect(lambda typed: session.set("title", report_title=typed))
         self.language = Picker(Text("Language"), self._use_language, named=True)
         self.buttons = {
             suffix: button(name, partial(exports.analysis, suffix), "primary" if suffix == "docx" else "accent")
@@ -57,7 +57,7 @@ class ReportPage(Page):
         for key, box in self.sections.items():
             box.setVisible(key in offered)
             box.setChecked(key in ticked)
-        if self.title.text().strip() != view.report_title and not self.title.hasFocus():
+        if self.title.text() != view.report_title:
             self.title.setText(view.report_title)
         self.language.offer(LANGUAGES, language.language)
         if self._previewed == (analysis, view, language):

@@ -1,5 +1,6 @@
 """The settings, on the right of every page. There is no Run button: results follow them."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from engine.conventions import CONVENTIONS
@@ -118,7 +119,8 @@ class SettingsPanel(QFrame):
         if option in self.folds:
             self.folds[option].heading.setChecked(True)
         if control := {"matrix": self.matrix, "components": self.components, **self.pickers}.get(option):
-            self.area.ensureWidgetVisible(control, 0, 40)
+            # Once the panel has grown to hold it.
+            QTimer.singleShot(40, self, lambda: self.area.ensureWidgetVisible(control, 0, 36))
 
     def _offer_counts(self, choice: str, kept: int | None, rank: int) -> None:
         keys = [*RULES, *PERCENTS, *map(str, range(1, min(rank, MOST_LISTED) + 1)), choice]

@@ -81,12 +81,13 @@ def _same_groups(marker: Groups | None, colour: Groups | Scale | None) -> bool:
 def _groups(mark: Items, groups: Groups, role: str, look: Look) -> list[Entry]:
     shaped = role == "marker" or (isinstance(mark, Points) and _same_groups(marker_groups(mark), groups))
     found = []
-    for code, name in enumerate(groups.names[:_MOST_GROUPS]):
+    for code in groups.present[:_MOST_GROUPS]:
+        name = groups.names[code]
         colour = look.colour(code if role == "colour" else Ink.MUTED)
         found.append(
             Entry(name, partial(_draw_symbol, look, mark, colour, code % SHAPES * shaped), mark, (groups, code))
         )
-    if (rest := len(groups.names) - _MOST_GROUPS) > 0:
+    if (rest := len(groups.present) - _MOST_GROUPS) > 0:
         found.append(Entry(Text("{n} more", n=rest)))
     return found
 

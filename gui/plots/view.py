@@ -155,7 +155,7 @@ class PlotView(QWidget):
         plot = self._canvas.drawn()[panel]
         tool = "box" if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else self._tool
         handle = None if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else handle_at(plot, at)
-        tag = tag_at(plot, at) if tool == "pan" else None
+        tag = None if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else tag_at(plot, at)
         movable = tag is not None and tag.key is not None and tag.item is not None and not isinstance(tag.item[0], Bars)
         self._press = _Press(panel, at, plot.frame, tool, handle, tag if movable else None, trail=[at])
 

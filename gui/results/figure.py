@@ -66,7 +66,8 @@ class FigureSlot(Slot):
 
     def _offer_reset(self, zoomed: bool) -> None:
         self.reset_button.adjustSize()
-        self.reset_button.move(self.width() - self.reset_button.width(), self.height() - self.reset_button.height())
+        corner = self.plot.frame_box().topRight().toPoint() if zoomed else QPoint()
+        self.reset_button.move(corner + QPoint(-self.reset_button.width() - 6, 6))
         self.reset_button.setVisible(zoomed)
         self.reset_button.raise_()
 

@@ -11,6 +11,7 @@ from .model import Index, TableModel
 
 PADDING = 7
 SLANT = 50
+ALIKE = 12
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
@@ -94,7 +95,12 @@ class Headings(QHeaderView):
         if self._is_marked(place):
             painter.fillRect(box, QColor(colours.accent_tint))
         ink = colours.faint if faint is not None and faint[self._model.row_at(place)] else colours.text
-        write(painter, box, self._model.heading(place, self.orientation()), ink, right=False)
+        places = (place, max(place - 1, 0), min(place + 1, self.count() - 1))
+        name, *neighbours = (self._model.heading(each, self.orientation()) for each in places)
+        # Names that begin alike are told apart by their ends.
+        if any(other != name and other[:ALIKE] == name[:ALIKE] for other in neighbours):
+            name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, box.width() - PADDING)
+        write(painter, box, name, ink, right=False)
 
     def _paint_column(self, painter: QPainter, box: QRect, place: int) -> None:
         colours, text = theme(), self._model.heading(place, self.orientation())

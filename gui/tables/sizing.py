@@ -52,7 +52,10 @@ def measure(cells: TableModel, room: QSize) -> Sizes:
             min(side, px(widest_side), room.width() // 2),
         )
         needed = [min(numbers.horizontalAdvance(text), 220) + 2 * padding for text in longest]
-        widths = [max(need, min(title, px(170)) + 2 * padding) for need, title in zip(needed, titles, strict=True)]
+        widths = [
+            max(need, min(title, px(widest_side * 2 // 3)) + 2 * padding)
+            for need, title in zip(needed, titles, strict=True)
+        ]
         free = room.width() - names_width - SCROLL_BAR
         slanted = matrix and max(widths) * width > free and max(widths) > max(needed)
         if matrix:

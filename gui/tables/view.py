@@ -42,7 +42,7 @@ def copy_cells(session: Session, table: Table, rows: Ints, columns: Ints) -> Non
 
 
 class TableView(QTableView):
-    # The Table's row and column.
+    # The Table's row and column; column −1 is the row's name.
     cell_clicked = Signal(int, int)
     cell_chosen = Signal(int, int)
 
@@ -80,6 +80,7 @@ class TableView(QTableView):
         self._top.sectionPressed.disconnect()
         self._top.sectionEntered.disconnect()
         self._top.sectionClicked.connect(self._sort)
+        self._side.sectionClicked.connect(lambda place: self.cell_clicked.emit(self.cells.row_at(place), -1))
         self.clicked.connect(lambda index: self.cell_clicked.emit(self.cells.row_at(index.row()), index.column()))
         session.selected.connect(self._follow_selection)
 

@@ -98,7 +98,7 @@ def test_a_project_comes_back_as_it_was(tmp_path_factory, project):
 
 
 def test_no_field_has_been_added_that_the_format_does_not_hold():
-    assert [len(fields(kind)) for kind in (Project, Origin, Dataset, Note)] == [5, 4, 13, 3]
+    assert [len(fields(kind)) for kind in (Project, Origin, Dataset, Note)] == [6, 4, 13, 3]
     undeclared = [item.name for kind in (Settings, View, ReadOptions) for item in fields(kind) if not item.metadata]
     assert undeclared == ["moved_labels"]
 
@@ -219,3 +219,11 @@ def test_a_full_disk_leaves_the_earlier_file_and_nothing_else(tmp_path):
     with progress.listening(full), pytest.raises(UserError, match="No space left"):
         storage.save(project, path)
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"earlier"]
+
+
+def test_a_reopened_project_still_spares_the_file_of_its_new_samples(tmp_path):
+    for name in ("old", "new"):
+        (tmp_path / f"{name}.csv").write_text("a,b\n1.5,2\n2.5,1\n4.5,7\n")
+    analyze(tmp_path / "old.csv", predict=tmp_path / "new.csv").save(tmp_path / "model.eigenscope")
+    with pytest.raises(UserError, match="never overwritten"):
+        analyze(tmp_path / "model.eigenscope").save(tmp_path / "new.csv", table="scores")

@@ -108,7 +108,7 @@ class Driver:
             menu = QApplication.activePopupWidget()
             action = next(each for each in menu.actions() if each.text() == text)
             assert action.isEnabled()
-            submenu = action.menu()
+            submenu = next((each for each in menu.findChildren(QMenu) if each.title() == text), None)
             menu.setActiveAction(action)
             if submenu:
                 self.wait(submenu.isVisible)

@@ -103,11 +103,13 @@ def test_a_report_has_the_ticked_sections_in_the_chosen_language(changed, tmp_pa
         changed.click(changed.page.sections[key])
     assert 0 < changed.page.sheets.count() < pages
     changed.pick(changed.page.language, "Español")
+    changed.type(changed.page.title, "Mi tesis", enter=False)
     changed.press("Word…")
     changed.choose_file(tmp_path / "informe.docx")
     with zipfile.ZipFile(tmp_path / "informe.docx") as document:
         words = document.read("word/document.xml").decode()
     assert "Métodos" in words
+    assert "Mi tesis" in words
     assert "KMO" not in words.split("Biplot")[0]
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 
 from engine import analyze
 from tests.gui.window.samples import factors, spectra
@@ -110,6 +111,10 @@ def test_spectra_from_preparation_to_a_verdict_on_new_samples(user, tmp_path):
     user.choose_file(tmp_path / "new.csv")
     verdicts = user.page.slots["new-outliers"].content
     assert user.page.tables.current == "new-outliers"
+    assert "s1-2" in user.page.lead.words.text()
+    names = user.page.slots["new-outliers"].table.verticalHeader().viewport()
+    user.click(names, QPoint(10, 10))
+    assert user.page.slots["selected-reconstruction"].content.note.arguments["name"] == "s1-2"
     assert (verdicts.rows[verdicts.order[0]], verdicts.whole()[2, 2]) == ("s1-2", 1)
 
 
@@ -122,3 +127,18 @@ def test_regression_takes_the_response_out_of_the_variables(user, tmp_path):
     user.drag("cross-validation-curve", (2, 0.3), (3, 0.3), (5, 0.3))
     expected = np.linalg.lstsq(np.column_stack([np.ones(120), frame.iloc[:, :5]]), frame.q6)[0]
     assert user.page.slots["regression-coefficients"].content.whole()[:, 0] == pytest.approx(expected)
+
+
+def test_names_stay_with_their_components_or_are_removed_in_words(user, tmp_path):
+    opened(user, tmp_path, factors(300, 7), index=False)
+    user.session.set(rotation="varimax", components=2, names=["First four", "Last three"])
+    user.settle()
+    for name in ("q1", "q2"):
+        user.column(name)
+    assert user.project.settings.names[:2] == ("Last three", "First four")
+    assert abs(user.session.fitted.components.loadings[-1, 0]) > 0.8
+    user.session.set(exclude=(), columns=["q3", "q4", "q5", "q6"], rotation="none")
+    user.settle()
+    assert "these names were removed" in user.messages[0]
+    user.press("Undo", user.window.workspace.problems)
+    assert (user.project.settings.names[:2], user.messages) == (("Last three", "First four"), [])

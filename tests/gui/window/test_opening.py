@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from engine.examples import EXAMPLES
 from tests.gui.window.driver import LEFT, NONE
@@ -25,7 +25,7 @@ def test_by_dropping(user, write):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(write("towns.csv", TOWNS))])
     for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(user.window, kind(QPointF(600, 400), Qt.DropAction.CopyAction, content, LEFT, NONE))
+        QApplication.sendEvent(user.window, kind(QPoint(600, 400), Qt.DropAction.CopyAction, content, LEFT, NONE))
     user.settle()
     assert user.session.fitted.roles.group == "zone"
 
@@ -62,17 +62,22 @@ def test_a_pasted_block(user):
     assert user.window.isWindowModified()
 
 
-def test_a_typed_sheet(user):
-    user.press("Type a table…")
-    grid = user.dialog.grid
-    for place, values in enumerate((["3", "6", "15"], ["2", "1,5", "0"])):
-        QTest.mouseClick(grid.viewport(), LEFT, NONE, grid.visualRect(grid.model().index(1, place)).center())
-        for value in values:
+def test_a_typed_sheet_outlives_a_change_of_mind(user):
+    user.example("iris")
+    user.press("Covariance", user.settings)
+    user.shortcut("Ctrl+N")
+    sheet, grid = user.dialog, user.dialog.grid
+    for values in (["3", "2"], ["6", "1,5"], ["15", "0"]):
+        for value, key in zip(values, (Qt.Key.Key_Tab, Qt.Key.Key_Return), strict=True):
             QTest.keyClick(grid, value[0])
             editor = grid.findChildren(type(user.window.toolbar.search))[-1]
             QTest.keyClicks(editor, value[1:])
-            user.key(Qt.Key.Key_Return, editor)
-    user.click(user.dialog.go)
+            user.key(key, editor)
+    for answer in ("Cancel", "Don't save"):
+        user.click(sheet.go)
+        user.press(
+            answer, next(each for each in user.window.findChildren(QDialog) if each.isVisible() and each is not sheet)
+        )
     assert user.project.dataset.numbers.tolist() == [[3, 2], [6, 1.5], [15, 0]]
 
 
