@@ -1,6 +1,7 @@
 """The window's middle while something is open: the list of pages, the page, and the settings."""
 
 from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QListWidget, QStackedLayout, QWidget
 
 from engine.outputs import CATALOGUE
@@ -46,6 +47,7 @@ class Workspace(QWidget):
         session.page_wanted.connect(self.show_page)
         session.output_wanted.connect(self.show_output)
         self.show_page(session.page)
+        self._pointer = QCursor.pos()
         self._idle = QTimer(self, interval=IDLE_MILLISECONDS)
         self._idle.timeout.connect(self._make_next)
         self._idle.start()
@@ -78,8 +80,9 @@ class Workspace(QWidget):
     def _make_next(self) -> None:
         """Making a page takes longer than filling it, so the others are made while the user is doing nothing."""
         waiting = [key for key in pages.TITLES if key not in self.pages]
+        moving, self._pointer = QCursor.pos() != self._pointer, QCursor.pos()
         if not waiting or self.isHidden():
             self._idle.stop()
-        elif not (self._session.worker.jobs or self._session.in_gesture or QApplication.mouseButtons()):
+        elif not (self._session.worker.jobs or self._session.in_gesture or QApplication.mouseButtons() or moving):
             self._make(waiting[0])
             self.pages[waiting[0]].prepare()

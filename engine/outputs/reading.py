@@ -40,14 +40,15 @@ def _beyond_chance(analysis: Analysis) -> bool:
     # Imputation strengthens the components that it uses, so the mean-filled data is judged, as the rules do.
     sample = analysis.rules.fit.sample
     moments = sample.analysed if sample.ranked else sample.plain
-    n, p = moments.count, len(sample.variables)
+    n, p, eigenvalues = moments.count, len(sample.variables), moments.spectrum(standardised=True).eigenvalues
     # Correlations from different rows can shrink the determinant by themselves, unless the rows are many.
     if moments.pair_counts is None or n >= 5 * p:
         with contextlib.suppress(NotApplicable):
             test = adequacy.bartlett(sample)
-            return max(test.p, noise.determinant_p_value(test.log_determinant, n, p)) < LEVEL
+            # Far beyond noise, the second test has nothing to add but the time to import scipy.
+            obvious = eigenvalues[0] > 2 * noise.largest_eigenvalue(n, p)
+            return test.p < LEVEL and bool(obvious or noise.determinant_p_value(test.log_determinant, n, p) < LEVEL)
 
-    eigenvalues = moments.spectrum(standardised=True).eigenvalues
     if CLOSING_STEPS & set(analysis.settings.prepare):
         return bool(eigenvalues[0] * (p - 1) / p > noise.largest_eigenvalue(n, p - 1))
     exactly_dependent = len(eigenvalues) < p < n and not moments.smoothed

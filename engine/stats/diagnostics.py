@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import progress
 from ..arrays import Floats, Ints
+from .cores import spread
 from .folds import CrossValidation, Decomposition
 from .moments import row_blocks, varies
 from .spectrum import Centred
@@ -141,13 +142,16 @@ def cross_validated_errors(validation: CrossValidation, most: int) -> Floats:
 
 def _distances(data: Centred, vectors: Floats, variances: Floats) -> tuple[Floats, Floats]:
     t2, q = np.empty((2, len(data.values)))
-    for rows in row_blocks(data.values):
+
+    def measure(rows: slice) -> None:
         z = data.part(rows)
         scores = z @ vectors
         t2[rows] = scores**2 @ (1 / variances)
         # From the residual itself: ‖z‖² − ‖t‖² would lose a tiny Q to cancellation.
         z -= scores @ vectors.T
         q[rows] = np.einsum("ij,ij->i", z, z)
+
+    list(spread(measure, list(row_blocks(data.values))))
     return t2, q
 
 

@@ -22,7 +22,7 @@ TRUSTED = 1e-6
 # Below this fraction of the first eigenvalue, a component is rounding error.
 NULL = 1e-20
 # Cells centred at a time, so that a block stays in the processor's cache.
-BLOCK_CELLS = 2**16
+BLOCK_CELLS = 2**18
 # Cells that a thread takes at a time.
 STRETCH_CELLS = 2**21
 # Sizes of a matrix to decompose: between these, BLAS would start threads that gain less than they risk.
@@ -48,7 +48,7 @@ class Centred:
     def _through(self, work: Callable[[slice, Floats], Floats | None]) -> Floats:
         """Call `work` on centred but unscaled blocks of rows, or of columns when wide, and add up what it returns."""
         short, long = sorted(self.values.shape)
-        step = max(BLOCK_CELLS // max(short, 1), min(4 * short, 1024), 1)
+        step = max(BLOCK_CELLS // max(short, 1), min(4 * short, 2048), 1)
         stretch = step * max(STRETCH_CELLS // (step * max(short, 1)), 1)
 
         def add_up(first: int) -> Floats | None:

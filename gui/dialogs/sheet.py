@@ -1,10 +1,8 @@
 """An empty sheet to type an exercise into."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QDialog, QTableWidget, QTableWidgetItem, QWidget
 
 from engine import readers
 from engine.problems import UserError
@@ -108,8 +106,8 @@ class SheetDialog(Dialog):
             self.hint.setText(shown(error.text))
             return
 
-        def take(close: Callable[[], None] = super().accept) -> None:
-            close()
+        def take() -> None:
+            self.done(QDialog.DialogCode.Accepted)
             self._keeper.begin(Project(dataset), kept=False, agreed=True)
 
         # The sheet stays until then, since the user may yet decline to leave their other work.

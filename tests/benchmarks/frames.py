@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine import analyze
 from engine.figures import Arrows, Points
-from gui import app, preferences
+from gui import app, pages, preferences
 from gui.window import Window
 from tests.gui.plots import pointer
 from tests.gui.window.driver import Driver
@@ -107,6 +107,7 @@ def measure(rows):
     user = Stopwatch(window)
     user.session.open(analyze(table(rows), group="group").project)
     user.settle()
+    user.wait(lambda: len(window.workspace.pages) == len(pages.TITLES))
     results = [*user.biplot(), *user.geometry()]
     window.close_now()
     return results

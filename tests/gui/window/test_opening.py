@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from engine.examples import EXAMPLES
@@ -69,10 +68,8 @@ def test_a_typed_sheet_outlives_a_change_of_mind(user):
     sheet, grid = user.dialog, user.dialog.grid
     for values in (["3", "2"], ["6", "1,5"], ["15", "0"]):
         for value, key in zip(values, (Qt.Key.Key_Tab, Qt.Key.Key_Return), strict=True):
-            QTest.keyClick(grid, value[0])
-            editor = grid.findChildren(type(user.window.toolbar.search))[-1]
-            QTest.keyClicks(editor, value[1:])
-            user.key(key, editor)
+            for each in (*value, key):
+                user.key(each, grid.focusWidget())
     for answer in ("Cancel", "Don't save"):
         user.click(sheet.go)
         user.press(
