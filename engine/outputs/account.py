@@ -15,6 +15,8 @@ from .wording import component_name
 MOST_DESCRIBED = 8
 # A second opinion on the number of components is given only where it is this quick.
 SECOND_OPINION_SECONDS = 0.5
+# Likewise the search for unusual rows, which the Diagnostics page makes at any size.
+MOST_CELLS_SEARCHED = 10_000_000
 # A row pulls a component if it supplies this share of its variance, and lies this many deviations out.
 PULLING_SHARE, PULLING_DEVIATIONS = 0.25, 3
 
@@ -97,7 +99,7 @@ def _standing_out(analysis: Analysis, view: View) -> list[Text | None]:
     places = range(min(analysis.kept, 3))
     sentences: list[Text | None] = [reading.standing_out(analysis, analysis.components, place) for place in places]
     sentences += [_pulling_row(analysis, place) for place in places]
-    if not needs.plain_data(analysis):
+    if not needs.plain_data(analysis) and analysis.sample.values.size <= MOST_CELLS_SEARCHED:
         sentences += [Text("Unusual rows were sought with T² and Q."), diagnostics.fitted_verdict(analysis)]
     return sentences
 

@@ -52,11 +52,15 @@ def against_sklearn(folder):
         )
     for shape in ("tall", "wide"):
         file = csv_file(folder, shape)
-        ours, theirs = (
-            best(folder, sys.executable, ROOT / "main.py", "analyze", file),
-            best(folder, peer, RUNS / "script.py", file),
-        )
-        show(f"Command line, {shape}", ours[0], theirs[0], memory=f"{ours[1]:.0f} MB against {theirs[1]:.0f}")
+        theirs = best(folder, peer, RUNS / "script.py", file)
+        for printed, flags in (("eigenvalues", ["--table", "eigenvalues"]), ("whole summary", [])):
+            ours = best(folder, sys.executable, ROOT / "main.py", "analyze", file, *flags)
+            show(
+                f"Command line, {printed}, {shape}",
+                ours[0],
+                theirs[0],
+                memory=f"{ours[1]:.0f} MB against {theirs[1]:.0f}",
+            )
 
 
 def against_orange(folder):
