@@ -51,8 +51,8 @@ class Exports:
     def report_locale(self) -> Locale:
         return Locale(self.report_language or locale().language, locale().decimal)
 
-    def analysis(self, *suffixes: str) -> None:
-        self._ask("analysis", "", suffixes, self.report_locale)
+    def analysis(self, suffix: str) -> None:
+        self._ask("analysis", "", (suffix,), self.report_locale)
 
     def data_with_scores(self) -> None:
         self._ask("data", "scores", ("csv", "xlsx", "sav"), locale())

@@ -44,8 +44,8 @@ class Files(QObject):
     def choose(self) -> None:
         ask_file(Text("Open"), _kinds(storage.SUFFIX), self.open_path)
 
-    def open_path(self, path: Path, page: str = "data") -> None:
-        self._open(path.absolute(), ReadOptions(), page)
+    def open_path(self, path: Path) -> None:
+        self._open(path.absolute(), ReadOptions())
 
     def paste(self) -> None:
         content = QApplication.clipboard().mimeData()
@@ -107,7 +107,7 @@ class Files(QObject):
 
         ask_file(title, _kinds(), attempt)
 
-    def _open(self, source: Source, options: ReadOptions, page: str = "data") -> None:
+    def _open(self, source: Source, options: ReadOptions) -> None:
         session, path = self._session, source if isinstance(source, Path) else None
         name: Label = path.name if path else Text("Pasted table")
 
@@ -119,11 +119,11 @@ class Files(QObject):
         def done(result: tuple[Project, bool]) -> None:
             if path:
                 preferences.remember(path)
-            self._keeper.begin(result[0], page, kept=path is not None, path=path if result[1] else None)
+            self._keeper.begin(result[0], kept=path is not None, path=path if result[1] else None)
 
         def failed(error: Exception) -> None:
             if isinstance(error, Ambiguous):
-                self._ask_how(source, options, lambda settled: self._open(source, settled, page), error)
+                self._ask_how(source, options, lambda settled: self._open(source, settled), error)
                 return
             self._refused, note = (source, options), described(error)
             remedies = (Remedy(Text("Choose how it is read…"), {"action": "settle"}),) if note.remedies else ()

@@ -87,7 +87,7 @@ class ReportPage(Page):
             sheet = label()
             sheet.setPixmap(QPixmap.fromImage(image))
             sheet.setAccessibleName(tr("Preview"))
-            self.sheets.addWidget(framed(column(sheet, margins=(0, 0, 0, 0)), "popover"))
+            self.sheets.addWidget(framed(column(sheet), "popover"))
 
     def _tick(self, key: str, on: bool) -> None:
         if analysis := self.session.fitted:

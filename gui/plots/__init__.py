@@ -1,6 +1,6 @@
 """The one drawing of a Figure: on screen, where it answers the pointer, and in exported files."""
 
-from .export import paint, render
+from .export import render
 from .view import PlotView
 
-__all__ = ["PlotView", "paint", "render"]
+__all__ = ["PlotView", "render"]

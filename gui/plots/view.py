@@ -46,13 +46,12 @@ class PlotView(QWidget):
     handle_moved = Signal(str, int, float, float)
     handle_released = Signal(str)
     clicked = Signal(int, float, float)
-    item_clicked = Signal(str, int)
     selected = Signal(str, object, bool)
     hovered = Signal(str, int)
     label_moved = Signal(str, int, float, float)
 
-    def __init__(self, theme: Theme, locale: Locale, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, theme: Theme, locale: Locale) -> None:
+        super().__init__()
         self._canvas = Canvas(Look(theme, locale, live=True))
         self._surface = pg.GraphicsView(self, background=theme.page)
         self._surface.addItem(self._canvas)
@@ -233,7 +232,6 @@ class PlotView(QWidget):
         hit = item_at(plot, press.start)
         if hit is not None and hit.key is not None:
             self.selected.emit(hit.key[0], np.array([hit.key[1]], np.intp), add)
-            self.item_clicked.emit(*hit.key)
         elif press.handle is None:
             self.selected.emit(main_kind(plot), np.empty(0, np.intp), add)
         self.clicked.emit(press.panel, *press.frame.value(press.start))

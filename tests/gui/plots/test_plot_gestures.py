@@ -105,7 +105,7 @@ def test_arrow_keys_reach_the_parent(qtbot):
 def test_clicks_select_points_arrows_labels_and_nothing(show):
     figure = specimens.biplot()
     view, points = show(figure), figure.marks[3]
-    selected, items, clicked = record(view.selected), record(view.item_clicked), record(view.clicked)
+    selected, clicked = record(view.selected), record(view.clicked)
     lowest = int(points.y.argmin())
     click(view, view.to_widget(points.x[lowest], points.y[lowest]))
     click(view, view.to_widget(*4.2 * specimens.LOADINGS[:, 10]), CTRL)
@@ -113,15 +113,15 @@ def test_clicks_select_points_arrows_labels_and_nothing(show):
     click(view, view.to_widget(-4, -3))
     expected = [("row", [lowest], False), ("variable", [10], True), ("variable", [9], False), ("row", [], False)]
     assert [(kind, ids.tolist(), add) for kind, ids, add in selected] == expected
-    assert items == [("row", lowest), ("variable", 10), ("variable", 9)]
     assert clicked[-1] == pytest.approx((0, -4, -3), abs=0.02)
 
 
 def test_a_click_names_its_bar_and_its_panel(show):
     view = show(Panels([specimens.scree(), specimens.contributions()]), (900, 500))
-    items, clicked = record(view.item_clicked), record(view.clicked)
+    selected, clicked = record(view.selected), record(view.clicked)
     click(view, view.to_widget(3, 2, panel=1))
-    assert (items, clicked[0][0]) == ([("variable", 1)], 1)
+    assert [(kind, ids.tolist()) for kind, ids, _ in selected] == [("variable", [1])]
+    assert clicked[0][0] == 1
 
 
 def test_a_legend_entry_selects_its_group(show):
