@@ -10,12 +10,13 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from engine.about import RESOURCES, VERSION
+from engine.about import VERSION
 
 from . import preferences
+from .appearance import icon
 from .window import Window
 
 
@@ -38,7 +39,7 @@ def configure(application: QApplication) -> None:
     application.setApplicationVersion(VERSION)
     application.setDesktopFileName("eigenscope")
     application.setStyle("Fusion")
-    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "eigenscope.svg")))
+    application.setWindowIcon(icon("eigenscope"))
     # The window takes the interpreter back from a busy worker after each call into Qt, so the wait must be short.
     sys.setswitchinterval(0.0005)
     # The collector runs in whichever thread trips it, and Qt objects may only die in the main one.

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from engine.about import RESOURCES
@@ -13,6 +13,7 @@ from .theme import DARK, LIGHT, TEXT_SIZE, Theme
 from .theme import font as bundled_font
 
 PROJECTOR_SCALE = 1.25
+_ICONS = RESOURCES / "icons"
 _theme: Theme | None = None
 _scale = 1.0
 
@@ -34,6 +35,15 @@ def font(pixels: int = TEXT_SIZE, *, bold: bool = False, tabular: bool = False) 
     return bundled_font(px(pixels), bold=bold, tabular=tabular)
 
 
+def icon(name: str) -> QIcon:
+    return QIcon(str(_ICONS / f"{name}.svg"))
+
+
+def tone() -> str:
+    """It ends the name of an icon that has a version for each theme."""
+    return "dark" if _theme is DARK else "light"
+
+
 def use(choice: str, *, presenting: bool = False) -> None:
     """Wear "light" or "dark", or else follow the system."""
     global _theme, _scale
@@ -47,8 +57,7 @@ def use(choice: str, *, presenting: bool = False) -> None:
     application.setFont(font())
     application.setPalette(_palette(chosen))
     sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    icons = (RESOURCES / "icons").as_posix()
-    application.setStyleSheet(sheet.substitute(asdict(chosen), icons=icons, tone="dark" if chosen is DARK else "light"))
+    application.setStyleSheet(sheet.substitute(asdict(chosen), icons=_ICONS.as_posix(), tone=tone()))
 
 
 def _palette(theme: Theme) -> QPalette:

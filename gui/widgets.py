@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QPoint, QSize, QStringListModel, Qt, QTimer, Signal
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -26,10 +26,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.about import RESOURCES
 from engine.text import Label
 
-from .appearance import font, px
+from .appearance import font, icon, px
 from .language import as_tooltip, on_button, shown
 from .theme import TEXT_SIZE
 
@@ -114,6 +113,12 @@ def label(
     return widget
 
 
+def logo(pixels: int) -> QLabel:
+    widget = QLabel()
+    widget.setPixmap(icon("eigenscope").pixmap(pixels))
+    return widget
+
+
 def button(text: Label, clicked: Callable[[], object] | None = None, look: str = "", tip: Label = "") -> QPushButton:
     widget = styled(QPushButton(on_button(text), autoDefault=False), look)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -132,9 +137,9 @@ def checkbox(text: Label, clicked: Callable[[bool], object]) -> QCheckBox:
     return widget
 
 
-def menu_button(text: Label, fill: Callable[[QMenu], object], look: str = "menu") -> QPushButton:
+def menu_button(text: Label, fill: Callable[[QMenu], object], look: str = "menu", tip: Label = "") -> QPushButton:
     """A button whose menu is filled each time that it opens, and so is never out of date."""
-    widget = button(text, look=look)
+    widget = button(text, look=look, tip=tip)
     widget.setMenu(live_menu(QMenu(widget), fill))
     return widget
 
@@ -286,6 +291,6 @@ class Fold(QFrame):
 class _FoldHeading(QPushButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        icon = QIcon(str(RESOURCES / "icons" / ("down.svg" if self.isChecked() else "right.svg")))
+        arrow = icon("down" if self.isChecked() else "right")
         with QPainter(self) as painter:
-            icon.paint(painter, self.width() - 12, self.height() // 2 - 4, 10, 10)
+            arrow.paint(painter, self.width() - 12, self.height() // 2 - 4, 10, 10)

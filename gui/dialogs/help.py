@@ -1,15 +1,15 @@
 """The manual and the About box."""
 
 from PySide6.QtCore import QSize, QUrl
-from PySide6.QtGui import QDesktopServices, QIcon, QTextBlockFormat, QTextCursor
-from PySide6.QtWidgets import QLabel, QListWidget, QTextBrowser
+from PySide6.QtGui import QDesktopServices, QTextBlockFormat, QTextCursor
+from PySide6.QtWidgets import QListWidget, QTextBrowser
 
 from engine.about import RESOURCES, VERSION
 from engine.text import Label, Text
 
 from ..appearance import font, px
 from ..language import locale, shown, tr
-from ..widgets import button, column, label, row, styled
+from ..widgets import button, column, label, logo, row, styled
 from .prompts import Dialog
 
 
@@ -47,8 +47,6 @@ class Manual(Dialog):
 class About(Dialog):
     def __init__(self) -> None:
         super().__init__(Text("About Eigenscope"))
-        logo = QLabel()
-        logo.setPixmap(QIcon(str(RESOURCES / "icons" / "eigenscope.svg")).pixmap(64))
         credits = Text(
             "Free software under the MIT licence. It works offline and sends nothing anywhere.\n\n"
             "Built with Qt and PySide6 (LGPL 3), pyqtgraph, NumPy, SciPy and pandas, and set in Inter. "
@@ -59,4 +57,4 @@ class About(Dialog):
         folder = next(each for each in (RESOURCES.parent / "licences", RESOURCES) if each.exists())
         licences = button(Text("Licences"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
         self.resize(560, 270)
-        self.finish(row(column(logo, None), (words, 1), spacing=18), Text("Close"), licences, cancel=False)
+        self.finish(row(column(logo(64), None), (words, 1), spacing=18), Text("Close"), licences, cancel=False)

@@ -2,29 +2,36 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDoubleSpinBox, QFrame, QPushButton, QSpinBox, QWidget
 
-from engine.about import RESOURCES
 from engine.analysis import Analysis
 from engine.analysis.components import term
 from engine.outputs.plane import MOST_GROUPS, axes_of
 from engine.text import Label, Text
 from engine.view import BARS, ELLIPSES, LABELS, MEASURES, SCALINGS
 
+from ..appearance import icon
 from ..dialogs.prompts import form, real_box, show_value, whole_box
 from ..language import as_tooltip, on_button, shown, tr
 from ..session import Session
 from ..widgets import Picker, Segments, button, checkbox, column, popover, row
 
+T = TypeVar("T")
 MOST_LISTED = 300
 TOOLS = {
     "pan": Text("Drag to move the plot"),
     "box": Text("Drag a box to select"),
     "lasso": Text("Draw round points to select"),
 }
+
+
+def with_side(pair: tuple[T, T], side: int, chosen: T) -> tuple[T, T]:
+    """The x and y with one of them chosen anew. Choosing what the other has swaps the two."""
+    other = pair[side] if chosen == pair[1 - side] else pair[1 - side]
+    return (other, chosen) if side else (chosen, other)
 
 
 class AxisPickers(QWidget):
@@ -48,13 +55,15 @@ class AxisPickers(QWidget):
         self.y_axis.offer(names, self._axes[1])
 
     def _pick(self, side: int, number: int) -> None:
-        """Choosing the other axis's component swaps the two."""
-        other = self._axes[side] if number == self._axes[1 - side] else self._axes[1 - side]
-        self._session.set(axes=(other, number) if side else (number, other))
+        self._session.set(axes=with_side(self._axes, side, number))
 
 
-def view_picker(session: Session, field: str, name: Text, *, named: bool = False) -> Picker:
-    return Picker(name, lambda value: session.set_view(**{field: value}), named=named, widest=210)
+class ViewPicker(Picker):
+    """Sets one field of the view."""
+
+    def __init__(self, session: Session, field: str, name: Text, *, named: bool = False) -> None:
+        super().__init__(name, lambda value: session.set_view(**{field: value}), named=named, widest=210)
+        self._session = session
 
 
 def column_choices(analysis: Analysis, *, texts: bool = True, numbers: bool = True) -> dict[str, Label]:
@@ -68,10 +77,9 @@ def column_choices(analysis: Analysis, *, texts: bool = True, numbers: bool = Tr
     return {name: name for name in (*coded, *measured)}
 
 
-class ColourPicker(Picker):
+class ColourPicker(ViewPicker):
     def __init__(self, session: Session) -> None:
-        super().__init__(Text("Colour"), lambda value: session.set_view(colour_by=value), named=True, widest=210)
-        self._session = session
+        super().__init__(session, "colour_by", Text("Colour"), named=True)
 
     def sync(self, analysis: Analysis) -> None:
         self.offer(
@@ -79,10 +87,9 @@ class ColourPicker(Picker):
         )
 
 
-class BarsPicker(Picker):
+class BarsPicker(ViewPicker):
     def __init__(self, session: Session) -> None:
-        super().__init__(Text("Bars"), lambda value: session.set_view(bars=value), named=True, widest=210)
-        self._session = session
+        super().__init__(session, "bars", Text("Bars"), named=True)
 
     def sync(self, visible: bool) -> None:
         self.setVisible(visible)
@@ -94,7 +101,7 @@ class Tools(Segments):
         super().__init__(Text("What dragging does"), dict.fromkeys(TOOLS, ""), session.use_tool)
         self._session = session
         for key, each in self.buttons.items():
-            each.setIcon(QIcon(str(RESOURCES / "icons" / f"{key}.svg")))
+            each.setIcon(icon(key))
             each.setIconSize(QSize(16, 16))
             each.setFixedWidth(33)
             each.setToolTip(as_tooltip(TOOLS[key]))
@@ -113,7 +120,7 @@ class StyleButton(QWidget):
         super().__init__()
         self._session = session
         self.button: QPushButton = button(f"{tr('Style')} ")
-        self.button.setIcon(QIcon(str(RESOURCES / "icons" / "down.svg")))
+        self.button.setIcon(icon("down"))
         self.button.setIconSize(QSize(16, 10))
         # Which puts the arrow after the word.
         self.button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
@@ -125,7 +132,7 @@ class StyleButton(QWidget):
             "colour_variables_by": (Text("Colour of arrows"), variables),
             "scaling": (Text("Scaling"), rows and variables),
         }
-        self.pickers = {field: view_picker(session, field, name) for field, (name, wanted) in names.items() if wanted}
+        self.pickers = {field: ViewPicker(session, field, name) for field, (name, wanted) in names.items() if wanted}
         fields: dict[Text, QWidget] = {names[field][0]: picker for field, picker in self.pickers.items()}
         self.numbers: dict[str, QSpinBox | QDoubleSpinBox] = {}
         for field, name, box, wanted in (

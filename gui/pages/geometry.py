@@ -22,6 +22,7 @@ from ..results.slot import LiveWords, Slot
 from ..results.table import TableSlot
 from ..session import Session
 from ..widgets import Picker, Segments, add_entry, button, column, menu_button, row, split
+from .controls import with_side
 from .page import Page
 from .playground import Playground
 
@@ -148,8 +149,7 @@ class GeometryPage(Page):
         self._turn(round(angle + step / 10, 1) if fine else round(angle) + step, "keys")
 
     def _pick(self, side: int, name: str) -> None:
-        other = self._pair[side] if name == self._pair[1 - side] else self._pair[1 - side]
-        self.session.set(pair=(other, name) if side else (name, other))
+        self.session.set(pair=with_side(self._pair, side, name))
 
     def _turn(self, angle: float, gesture: str | None = None) -> None:
         self.turning.stop()

@@ -8,7 +8,6 @@ from engine.settings import STEPS, step_name, step_numbers
 from engine.text import Text
 
 from ..dialogs.prompts import Dialog, form, whole_box
-from ..language import as_tooltip, tr
 from ..session import Session
 from ..widgets import add_entry, button, clear, column, framed, label, menu_button, row
 
@@ -36,9 +35,7 @@ class StepList(QWidget):
         self._steps = steps
         clear(self._lines)
         for place, step in enumerate(steps):
-            more = menu_button("⋯", partial(self._fill_step_menu, place), "flat")
-            more.setAccessibleName(tr("Change this step"))
-            more.setToolTip(as_tooltip(Text("Change this step")))
+            more = menu_button("⋯", partial(self._fill_step_menu, place), "flat", Text("Change this step"))
             self._lines.addWidget(
                 framed(row(label(f"{place + 1}.", muted=True), (label(step_name(step), wrap=True), 1), more, spacing=4))
             )

@@ -4,7 +4,7 @@ import contextlib
 
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QLineEdit,
@@ -17,20 +17,18 @@ from PySide6.QtWidgets import (
 )
 
 from engine import glances
-from engine.about import RESOURCES
 from engine.analysis import Analysis
 from engine.analysis.roles import Roles
 from engine.editing.columns import given_role
 from engine.problems import UserError
 from engine.text import Joined, Label, Text, folded
 
-from ..appearance import font, px, theme
+from ..appearance import font, icon, px, theme, tone
 from ..language import as_tooltip, shown, tr
 from ..reshaping import fill_column_menu, role_of
 from ..session import Session
 from ..tables.model import Index
 from ..tables.painting import write
-from ..theme import DARK
 from ..widgets import button, column, label, pop_up, row, styled
 
 LINE, TICK_WIDTH, TAG_WIDTH = 24, 24, 64
@@ -95,8 +93,8 @@ class _Painter(QStyledItemDelegate):
     def __init__(self, columns: _Columns, parent: QWidget) -> None:
         super().__init__(parent)
         self._columns = columns
-        self._check = QIcon(str(RESOURCES / "icons" / f"check-{'dark' if theme() is DARK else 'light'}.svg"))
-        self._arrow = QIcon(str(RESOURCES / "icons" / "down.svg"))
+        self._check = icon(f"check-{tone()}")
+        self._arrow = icon("down")
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(80, px(LINE))

@@ -4,17 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
-from engine.about import RESOURCES
 from engine.examples import EXAMPLES, Example
 from engine.text import Text
 
 from .. import preferences
 from ..files import Files
 from ..language import as_tooltip, shown
-from ..widgets import Part, button, column, framed, label, row
+from ..widgets import Part, button, column, framed, label, logo, row
 
 WIDTH = 900
 
@@ -22,8 +20,6 @@ WIDTH = 900
 class Welcome(QWidget):
     def __init__(self, files: Files, trigger: Callable[[str], object]) -> None:
         super().__init__()
-        logo = QLabel()
-        logo.setPixmap(QIcon(str(RESOURCES / "icons" / "eigenscope.svg")).pixmap(56))
         title = column(
             label("Eigenscope", size=26, bold=True),
             label(Text("Principal component analysis that you can see."), muted=True),
@@ -63,7 +59,7 @@ class Welcome(QWidget):
         tiles = row(*((tile, 1) for tile in self.examples.values()), spacing=10)
         body = framed(
             column(
-                row(logo, title, None, spacing=14),
+                row(logo(56), title, None, spacing=14),
                 8,
                 framed(drop, "drop"),
                 8,
