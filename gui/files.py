@@ -117,9 +117,10 @@ class Files(QObject):
             return _named(open_source(source, options)), False
 
         def done(result: tuple[Project, bool]) -> None:
+            project, is_project_file = result
             if path:
                 preferences.remember(path)
-            self._keeper.begin(result[0], kept=path is not None, path=path if result[1] else None)
+            self._keeper.begin(project, kept=path is not None, path=path if is_project_file else None)
 
         def failed(error: Exception) -> None:
             if isinstance(error, Ambiguous):
@@ -188,9 +189,9 @@ class Files(QObject):
 
 
 def _named(project: Project) -> Project:
-    return (
-        project if project.dataset.name else replace(project, dataset=replace(project.dataset, name=tr("Pasted table")))
-    )
+    if project.dataset.name:
+        return project
+    return replace(project, dataset=replace(project.dataset, name=tr("Pasted table")))
 
 
 def _kinds(*more: str) -> dict[Text, str]:

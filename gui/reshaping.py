@@ -35,10 +35,8 @@ def role_of(name: str, roles: Roles, variables: set[str]) -> Role:
 
 def fill_column_menu(menu: QMenu, session: Session, roles: Roles, names: Sequence[str]) -> None:
     project, first = session.project, names[0]
-    numeric, current = (
-        any(name in project.dataset.numeric for name in names),
-        role_of(first, roles, set(roles.variables)),
-    )
+    numeric = any(name in project.dataset.numeric for name in names)
+    current = role_of(first, roles, set(roles.variables))
 
     def give(role: Role) -> None:
         session.edit(lambda project: columns.given_role(project, roles, names, role))

@@ -1,4 +1,4 @@
-"""The only object with changing state: the history of Projects, the current Analysis and the selection."""
+"""The state of the open work: the history of Projects, the current Analysis and the selection."""
 
 import logging
 from collections.abc import Callable, Hashable

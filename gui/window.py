@@ -58,7 +58,7 @@ class Window(QMainWindow):
             self.commands[key].run()
 
     def result(self, kind: str) -> Any:
-        """The key and content of the table or figure in hand: the one with the menu or the focus, or else the first."""
+        """The key and content of the table or figure in hand: the focused one, the last with a menu, or the largest."""
         page = self.workspace.page if self.workspace else None
         slots = [
             slot

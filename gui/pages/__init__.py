@@ -1,4 +1,4 @@
-"""The pages, in the order in which an analysis is taught. Each is imported and built when it is first opened."""
+"""The pages, in the order in which an analysis is taught. Each is imported and built when it is first needed."""
 
 from importlib import import_module
 

@@ -1,4 +1,4 @@
-"""Controls that the pages with a plane of two components share."""
+"""Controls that several pages share."""
 
 from dataclasses import replace
 from functools import partial

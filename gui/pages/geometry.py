@@ -76,10 +76,8 @@ class KeptAndLost(Slot):
         assert isinstance(content, Table)
         cells = content.whole()
         kept, lost = (Number(cells[side, side], even_format([cells[0, 0] + cells[1, 1]])) for side in range(2))
-        self.bar.fraction, self.bar.words = (
-            cells[0, 2] / 100,
-            (tr("kept {value}", value=kept), tr("lost {value}", value=lost)),
-        )
+        self.bar.fraction = cells[0, 2] / 100
+        self.bar.words = (tr("kept {value}", value=kept), tr("lost {value}", value=lost))
         self.setAccessibleName(", ".join(self.bar.words))
         self.bar.update()
 

@@ -17,16 +17,9 @@ class IndividualsPage(Page):
         self.styles, self.tools = StyleButton(session, rows=True, variables=False), Tools(session)
         self.figures = self.tabs("individuals", "row-contribution-bars")
         self.tables = self.tabs(
-            *(
-                "scores",
-                "standardised-scores",
-                "raw-scores",
-                "row-cos2",
-                "row-contributions",
-                "distances",
-                "selected-contrast",
-            ),
-            *("category-scores", "category-tests", "description", "supplementary-scores", "predicted-scores"),
+            *("scores", "standardised-scores", "raw-scores", "row-cos2", "row-contributions", "distances"),
+            *("selected-contrast", "category-scores", "category-tests", "description"),
+            *("supplementary-scores", "predicted-scores"),
         )
         controls = [self.axes, self.colour, self.styles, self.bars, self.tools, None]
         self.compose(controls, row(split(column(self.figures), column((self.tables, 1), self.explanation), 514, 390)))

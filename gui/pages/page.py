@@ -152,5 +152,6 @@ class Page(QWidget):
         if obstacle is not UNSETTLED:
             self.sync(analysis)
             self._controls.wrap()
-        for tabs in self.all_tabs if obstacle is None else ():
-            tabs.offer(analysis)
+        if obstacle is None:
+            for tabs in self.all_tabs:
+                tabs.offer(analysis)

@@ -30,10 +30,8 @@ class RegressionPage(Page):
         self.quality = self.tabs("cross-validation-curve", "predicted-observed")
         self.coefficients = self.tabs("regression-coefficients", "component-coefficients")
         self.tables = self.tabs("predictions", "regression-fit", "cross-validation", "fitted-values")
-        left, right = (
-            column((self.effect, 1), (self.quality, 1), spacing=6),
-            column((self.coefficients, 2), (self.tables, 1), spacing=6),
-        )
+        left = column((self.effect, 1), (self.quality, 1), spacing=6)
+        right = column((self.coefficients, 2), (self.tables, 1), spacing=6)
         self.compose([self.response, None, self.new_samples], row(split(left, right, 424, 480)))
 
     def obstacle(self, analysis: Analysis) -> Note | None:

@@ -29,7 +29,8 @@ class Strip(QWidget):
             # A picker can shorten its words a little.
             width = widget.sizeHint().width()
             used += 0 if widget.isHidden() else (min(width, 120) if isinstance(widget, Picker) else width) + 8
-            overflow += [widget] * (used > self.width() + 8)
+            if used > self.width() + 8:
+                overflow.append(widget)
         if overflow == self._moved or not self.isVisible():
             return
         for widget in self._moved:

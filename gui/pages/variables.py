@@ -29,16 +29,9 @@ class VariablesPage(Page):
         self.threshold.valueChanged.connect(lambda size: session.set("threshold", hide_below=size))
         self.figures = self.tabs("loading-spectra", "circle", *ALL_BARS)
         self.tables = self.tabs(
-            *(
-                "rotated-loadings",
-                "loadings",
-                "variable-cos2",
-                "variable-contributions",
-                "coordinates",
-                "communalities",
-            ),
-            *("supplementary-loadings", "rotated-structure", "component-correlations", "residual-correlations"),
-            *("reliability", "item-reliability", "loading-intervals"),
+            *("rotated-loadings", "loadings", "variable-cos2", "variable-contributions", "coordinates"),
+            *("communalities", "supplementary-loadings", "rotated-structure", "component-correlations"),
+            *("residual-correlations", "reliability", "item-reliability", "loading-intervals"),
         )
         controls = [self.axes, self.styles, self.bars, None, self.sorting, 4, self.threshold]
         self.compose(controls, row(split(column(self.figures), column((self.tables, 1), self.explanation), 474, 430)))

@@ -64,11 +64,9 @@ class LessonPanel(QFrame):
         )
         choices: dict[object, Text] = {False: EXAMPLES["worked-example"].title, True: Text("My data")}
         self.data.offer(choices, course.on_own_data)
-        self.count, self.title, self.words = (
-            label(size=12, muted=True),
-            label(size=16, bold=True, wrap=True),
-            label(wrap=True),
-        )
+        self.count = label(size=12, muted=True)
+        self.title = label(size=16, bold=True, wrap=True)
+        self.words = label(wrap=True)
         self.bar = QProgressBar(textVisible=False, maximum=len(course.steps))
         self.task, self.verdict = label(wrap=True), label(bold=True)
         self.show_me = button(Text("Show me"), self._solve, "link")
@@ -95,15 +93,14 @@ class LessonPanel(QFrame):
         course, session = self._course, self._session
         if not self.isVisible() or not (analysis := session.analysis):
             return
-        place, step, language, slots = (
-            course.place,
-            course.steps[course.place],
-            locale(),
-            self._workspace().page.visible_slots(),
-        )
+        place = course.place
+        step = course.steps[course.place]
+        language = locale()
+        slots = self._workspace().page.visible_slots()
         # A click on a matrix is to explain the cell here, not to leave for the Geometry page.
         self._workspace().page.stay_for_explanations()
-        for slot in slots if (cell := self._cell_to_choose) else ():
+        cell = self._cell_to_choose
+        for slot in slots:
             if cell and slot.key == cell[0] and isinstance(slot, TableSlot) and slot.content is not None:
                 self._cell_to_choose = None
                 slot.table.choose_cell(*cell[1:])

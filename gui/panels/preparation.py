@@ -70,15 +70,11 @@ class StepList(QWidget):
             text: whole_box(value, least, most)
             for (text, least, most), value in zip(NUMBERS[name], step_numbers(step), strict=True)
         }
-        dialog, problem = (
-            Dialog(STEPS[name]),
-            label(
-                Text(
-                    "The window must be odd and larger than the degree, and the derivative no larger than the degree."
-                ),
-                muted=True,
-                wrap=True,
-            ),
+        dialog = Dialog(STEPS[name])
+        problem = label(
+            Text("The window must be odd and larger than the degree, and the derivative no larger than the degree."),
+            muted=True,
+            wrap=True,
         )
 
         def spelled() -> str:

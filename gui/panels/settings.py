@@ -90,7 +90,8 @@ class SettingsPanel(QFrame):
         self.steps.sync()
         self.matrix.show_choice("correlation" if settings.standardised else "covariance")
         self.matrix.setEnabled("pareto" not in settings.prepare)
-        conventions = {key: convention.name for key, convention in CONVENTIONS.items()}
+        convention = CONVENTIONS[settings.convention]
+        conventions = {key: each.name for key, each in CONVENTIONS.items()}
         for field, choices in (
             ("missing", MISSING),
             ("correlation", CORRELATIONS),
@@ -98,7 +99,6 @@ class SettingsPanel(QFrame):
             ("convention", conventions),
         ):
             self.pickers[field].offer(choices, chosen := getattr(settings, field))
-            convention = CONVENTIONS[settings.convention]
             words = (
                 Joined(convention.description, convention.vocabulary, separator="\n\n")
                 if field == "convention"

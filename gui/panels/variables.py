@@ -54,21 +54,13 @@ class _Columns(QAbstractListModel):
             return ""
         role = role_of(name, analysis.roles, self.ticked)
         if role == "variable":
-            return (
-                Text("unused")
-                if name not in self._analysed and name in analysis.roles.variables
-                else Text("reversed")
-                if name in analysis.settings.reverse
-                else ""
-            )
+            if name not in self._analysed and name in analysis.roles.variables:
+                return Text("unused")
+            return Text("reversed") if name in analysis.settings.reverse else ""
         if role == "ignored":
-            return (
-                Text("text")
-                if name in analysis.dataset.texts
-                else Text("set aside")
-                if name in analysis.roles.set_aside
-                else ""
-            )
+            if name in analysis.dataset.texts:
+                return Text("text")
+            return Text("set aside") if name in analysis.roles.set_aside else ""
         return TAGS[role]
 
     def rowCount(self, parent: Index | None = None) -> int:

@@ -60,9 +60,8 @@ class Ruler:
         """Names that do not fit side by side are slanted, unless they are a short series that can be thinned."""
         if self._named:
             widest = self.widest(self._names(self._spaced(first, last, length, LINE), self._room))
-            self.slanted = widest > 3.2 * EM and len(self._spaced(first, last, length, widest + _GAP)) < len(
-                self._named
-            )
+            fitting = self._spaced(first, last, length, widest + _GAP)
+            self.slanted = widest > 3.2 * EM and len(fitting) < len(self._named)
 
     def ticks(self, first: float, last: float, length: float) -> Ticks:
         if self._named is not None:

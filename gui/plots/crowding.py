@@ -94,8 +94,6 @@ class Crowding:
     def _dots(self, across: Floats, down: Floats, weight: float) -> None:
         frame = self._frame
         inside = frame.holds(across, down)
-        rows, columns = (
-            ((down[inside] - frame.top) / _CELL + 1).astype(np.intp),
-            ((across[inside] - frame.left) / _CELL + 1).astype(np.intp),
-        )
+        rows = ((down[inside] - frame.top) / _CELL + 1).astype(np.intp)
+        columns = ((across[inside] - frame.left) / _CELL + 1).astype(np.intp)
         np.add.at(self._ink.ravel(), rows * self._ink.shape[1] + columns, np.float32(weight))

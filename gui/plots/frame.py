@@ -49,9 +49,8 @@ class Frame:
 
     def value(self, point: QPointF) -> tuple[float, float]:
         x0, x1, y0, y1 = self.limits
-        return x0 + (point.x() - self.left) / self.width * (x1 - x0), y1 + (point.y() - self.top) / self.height * (
-            y0 - y1
-        )
+        across, down = (point.x() - self.left) / self.width, (point.y() - self.top) / self.height
+        return x0 + across * (x1 - x0), y1 + down * (y0 - y1)
 
     def box(self, limits: Limits) -> QRectF:
         return QRectF(self.point(limits[0], limits[3]), self.point(limits[1], limits[2]))

@@ -192,10 +192,8 @@ class Placement:
         items = np.flatnonzero(frame.holds(across, down))
         if mark.labels is None or not 0 < len(items) <= _MOST_TRIED:
             return
-        look, texts = (
-            self._look,
-            [self._look.words(mark.labels[item], label_room(frame.width), SMALL) for item in items.tolist()],
-        )
+        look = self._look
+        texts = [self._look.words(mark.labels[item], label_room(frame.width), SMALL) for item in items.tolist()]
         pitch = float((bottom - top if mark.horizontal else right - left)[items[0]]) / BAR_SHARE
 
         def needed(size: int) -> float:

@@ -134,10 +134,8 @@ def _draw_bar(look: Look, ticks: list[tuple[float, str]], painter: QPainter, box
 
 def _draw_symbol(look: Look, mark: Mark, colour: QColor, shape: int, painter: QPainter, box: QRectF) -> None:
     middle = box.center()
-    line, swatch = (
-        QLineF(middle - QPointF(8, 0), middle + QPointF(8, 0)),
-        QRectF(middle.x() - 6, middle.y() - 5, 12, 10),
-    )
+    line = QLineF(middle - QPointF(8, 0), middle + QPointF(8, 0))
+    swatch = QRectF(middle.x() - 6, middle.y() - 5, 12, 10)
     match mark:
         case Points():
             look.draw_marker(painter, middle, colour, shape, 8.0, mark.hollow)

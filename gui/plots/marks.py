@@ -288,10 +288,8 @@ class Marks:
         if len(mark.x) > _MOST_VERTICES:
             return True
         frame = self.frame
-        across, down = (
-            frame.across(mark.x).clip(frame.left, frame.right),
-            frame.down(mark.y).clip(frame.top, frame.bottom),
-        )
+        across = frame.across(mark.x).clip(frame.left, frame.right)
+        down = frame.down(mark.y).clip(frame.top, frame.bottom)
         return bool(np.nansum(np.hypot(np.diff(across), np.diff(down))) > _LONGEST_WIDE_LINE)
 
     def _cells(self, painter: QPainter, mark: Cells) -> None:

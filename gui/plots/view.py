@@ -152,9 +152,9 @@ class PlotView(QWidget):
             event.ignore()
             return
         plot = self._canvas.drawn()[panel]
-        tool = "box" if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else self._tool
-        handle = None if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else handle_at(plot, at)
-        tag = None if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else tag_at(plot, at)
+        boxing = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        tool = "box" if boxing else self._tool
+        handle, tag = (None, None) if boxing else (handle_at(plot, at), tag_at(plot, at))
         movable = tag is not None and tag.key is not None and tag.item is not None and not isinstance(tag.item[0], Bars)
         self._press = _Press(panel, at, plot.frame, tool, handle, tag if movable else None, trail=[at])
 

@@ -95,10 +95,8 @@ class LiveWords(Slot):
         self._make_room()
 
     def _make_room(self) -> None:
-        needed, most = (
-            self.words.heightForWidth(self.width()),
-            self._lines * (self.words.fontMetrics().lineSpacing() + 1),
-        )
+        needed = self.words.heightForWidth(self.width())
+        most = self._lines * (self.words.fontMetrics().lineSpacing() + 1)
         self.setToolTip(as_tooltip(self.words.text()) if needed > most else "")
         if self.isVisible() and self.width() > 200 and min(needed, most) > self.height():
             self.setFixedHeight(min(needed, most))

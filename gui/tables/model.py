@@ -96,13 +96,10 @@ class TableModel(QAbstractTableModel):
         if role not in (Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole):
             return None
         value = self.cell(index.row(), index.column()).value
-        full = (
-            shown(value)
-            if isinstance(value, Text | str)
-            else ""
-            if math.isnan(value)
-            else locale().number(value, ".15g")
-        )
+        if isinstance(value, Text | str):
+            full = shown(value)
+        else:
+            full = "" if math.isnan(value) else locale().number(value, ".15g")
         if role == Qt.ItemDataRole.EditRole:
             return full if isinstance(value, str) else full.replace("−", "-")
         return as_tooltip(full) if full else None

@@ -47,10 +47,8 @@ def measure(cells: TableModel, room: QSize) -> Sizes:
 
     def sized(type_size: int, padding: int, widest_side: int) -> tuple[Sizes, int]:
         """And the width that is left over."""
-        numbers, names_width = (
-            QFontMetrics(font(type_size, tabular=True)),
-            min(side, px(widest_side), room.width() // 2),
-        )
+        numbers = QFontMetrics(font(type_size, tabular=True))
+        names_width = min(side, px(widest_side), room.width() // 2)
         needed = [min(numbers.horizontalAdvance(text), 220) + 2 * padding for text in longest]
         widths = [
             max(need, min(title, px(widest_side * 2 // 3)) + 2 * padding)
