@@ -1,5 +1,6 @@
 """Sending results out: files are written in the background, and closing waits for them."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,8 +65,9 @@ class Exports:
         from .dialogs.picture import PictureDialog
 
         def chosen(style: PictureStyle, suffix: str) -> None:
-            self.style = style
-            self._ask(figure, key, (suffix,), locale())
+            # The title is this figure's alone.
+            self.style = replace(style, title=None)
+            self._ask(figure, key, (suffix,), locale(), style)
 
         PictureDialog(self._session, figure, self.style, chosen, lambda style: self.copy_figure(figure, style))
 
@@ -103,10 +105,12 @@ class Exports:
             )
             copy_cells(session, table, rows, columns)
 
-    def _ask(self, what: "What", detail: str, suffixes: tuple[str, ...], language: Locale) -> None:
+    def _ask(
+        self, what: "What", detail: str, suffixes: tuple[str, ...], language: Locale, style: PictureStyle | None = None
+    ) -> None:
         session, kinds = self._session, {KINDS[suffix]: f"*.{suffix}" for suffix in suffixes}
         session.finish_typing()
-        project, analysis, style = session.project, session.analysis, self.style
+        project, analysis, style = session.project, session.analysis, style or self.style
         # During a lesson, the user's own source is not that of the project in view.
         keep = (self._keeper.path, *(session.own_project or project).sources)
 

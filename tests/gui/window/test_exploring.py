@@ -136,3 +136,16 @@ def test_a_figure_is_copied_and_exported_at_the_size_asked_for(iris, tmp_path):
     iris.click(dialog.go)
     iris.choose_file(tmp_path / "figure.png")
     assert QImage(str(tmp_path / "figure.png")).width() == 1200
+
+
+def test_the_title_of_an_export_is_not_put_on_later_copies(iris, tmp_path):
+    iris.shortcut("Ctrl+Shift+C")
+    plain = QApplication.clipboard().image()
+    iris.shortcut("Ctrl+E")
+    iris.type(iris.dialog.heading, "Petals", enter=False)
+    iris.press("SVG", iris.dialog)
+    iris.click(iris.dialog.go)
+    iris.choose_file(tmp_path / "figure.svg")
+    assert ">Petals</text>" in (tmp_path / "figure.svg").read_text(encoding="utf-8")
+    iris.shortcut("Ctrl+Shift+C")
+    assert QApplication.clipboard().image() == plain
