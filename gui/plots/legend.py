@@ -40,6 +40,8 @@ class Entry:
     is_heading: bool = False
     # The first of the entries that belong together, such as one column's groups.
     leads: bool = False
+    # How many groups it stands for that have no entry of their own.
+    unlisted: int = 0
 
 
 def entries(figure: Figure, look: Look, memo: Memo) -> list[Entry]:
@@ -88,7 +90,7 @@ def _groups(mark: Items, groups: Groups, role: str, look: Look) -> list[Entry]:
             Entry(name, partial(_draw_symbol, look, mark, colour, code % SHAPES * shaped), mark, (groups, code))
         )
     if (rest := len(groups.present) - _MOST_GROUPS) > 0:
-        found.append(Entry(Text("{n} more", n=rest)))
+        found.append(Entry(Text("{n} more", n=rest), unlisted=rest))
     return found
 
 
@@ -232,9 +234,4 @@ class Legend:
 
 def _left_out(found: list[Entry], count: int) -> int:
     """How many entries follow the first `count`, with the groups that were never listed."""
-    unlisted = sum(
-        len(entry.group[0].names) - _MOST_GROUPS
-        for entry in found[count:]
-        if entry.group and entry.group[1] == _MOST_GROUPS - 1
-    )
-    return sum(entry.symbol is not None for entry in found[count:]) + unlisted
+    return sum((entry.symbol is not None) + entry.unlisted for entry in found[count:])

@@ -129,3 +129,12 @@ def test_awkward_values_are_drawn_and_can_be_explored(show, values, plane):
         assert_apart(view.label_boxes())
     view.resize(160, 120)
     assert not view.grab().isNull()
+
+
+@pytest.mark.parametrize("first", [0, 5, 65])
+def test_a_legend_that_is_cut_short_counts_the_groups_in_view(show, first):
+    codes = np.arange(first, first + 70)
+    groups = Groups("site", codes, [f"site {code}" for code in range(140)])
+    view = show(specimens.plane(Points(x=np.cos(codes), y=np.sin(codes), colour=groups)), (420, 300))
+    _, *listed, more = (text for text, _ in view.legend_boxes())
+    assert more == f"{70 - len(listed)} more"
