@@ -44,7 +44,11 @@ class _Grid(QTableWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         line, place = self.currentRow(), self.currentColumn()
         if event.matches(QKeySequence.StandardKey.Paste):
-            for down, cells in enumerate(QApplication.clipboard().text()[:MOST_PASTED].splitlines()):
+            block = QApplication.clipboard().text()
+            if len(block) > MOST_PASTED:
+                # At the end of a line, since a number that is cut short would pass for another.
+                block = block[:MOST_PASTED].rpartition("\n")[0]
+            for down, cells in enumerate(block.splitlines()):
                 for right, text in enumerate(cells.split("\t")):
                     self._grow(line + down, place + right)
                     self.setItem(line + down, place + right, QTableWidgetItem(text))
