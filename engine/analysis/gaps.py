@@ -69,10 +69,5 @@ def imputed(sample: Sample, settings: Settings, components: int) -> Sample:
     unsettled = Text("The filling of the gaps did not settle, so the result is approximate. Try fewer components.")
     notes = (*sample.notes, Note(text) if result.converged else Note(unsettled, warning=True))
     return replace(
-        sample,
-        plain=plain,
-        analysed=analysed,
-        values=result.values,
-        notes=notes,
-        imputed_with=components,
+        sample, plain=plain, analysed=analysed, values=result.values, notes=notes, imputed_with=result.components
     )

@@ -80,8 +80,8 @@ def _cells(analysis: Analysis) -> Sentences:
             if settings.odd_cells == "gaps"
             else Text("Text in numeric columns was replaced by the number in it, or else treated as missing.")
         )
-    if settings.reverse:
-        sentences.append(Text("The scale of {names} was reversed.", names=listed(settings.reverse, MOST_LISTED)))
+    if reverse := [name for name in settings.reverse if name in analysis.roles.variables]:
+        sentences.append(Text("The scale of {names} was reversed.", names=listed(reverse, MOST_LISTED)))
     if steps := [step_name(step) for step in settings.prepare]:
         sentences.append(
             Plural(

@@ -151,7 +151,7 @@ def _cross_product(scene: Scene) -> float:
 
 def _no_bartlett(scene: Scene) -> Text:
     sample = scene.analysis.sample
-    found = adequacy.singularity(sample.variables, sample.plain)
+    found = adequacy.singularity(sample.variables, adequacy.tested(sample))
     if found is None:
         raise NotApplicable(ABSENT)
     return found[0]

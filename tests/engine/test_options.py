@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from engine import Result, UserError, analyze
 from engine.options import declared
 from engine.outputs import CATALOGUE
+from engine.outputs.methods import methods_paragraph
 from engine.settings import Settings
 from engine.tables import Table
 from engine.text import ENGLISH, Text
@@ -187,3 +188,15 @@ def test_imputing_places_a_new_row_with_a_gap_better_than_the_mean_does():
 def test_a_negligible_eigenvalue_leaves_the_others_in_plain_decimals():
     frame = measurements()
     assert analyze(frame.assign(near=frame.v1 + 1e-4 * frame.v2**2)).plain_table("eigenvalues").format(0) == ".6f"
+
+
+def test_the_methods_give_the_components_that_really_filled_the_gaps():
+    result = analyze(FRAME, columns=["v1", "v2", "v3"], components=3, missing="impute")
+    assert "The gaps were filled from 2 components." in result.notes
+    assert "iterative PCA with 2 components" in str(methods_paragraph(result.analysis))
+
+
+@pytest.mark.parametrize("role", ["exclude", "supplementary"])
+def test_the_methods_call_only_analysed_items_reversed(role):
+    result = analyze(FRAME, reverse=["v2", "v6"], **{role: "v6"})
+    assert "The scale of v2 was reversed." in str(methods_paragraph(result.analysis))

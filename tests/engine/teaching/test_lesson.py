@@ -4,12 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from engine import analyze
 from engine.about import RESOURCES
 from engine.outputs import CATALOGUE
 from engine.problems import UserError
 from engine.stats import turning
 from engine.teaching import lesson
-from engine.teaching.facts import FACTS
+from engine.teaching.facts import FACTS, Scene
 from engine.teaching.lesson import LessonState
 from engine.teaching.tasks import TASKS
 from engine.text import ENGLISH
@@ -126,3 +127,12 @@ def test_a_damaged_file_names_its_fault(tmp_path, content, cause):
     (file := tmp_path / "en.toml").write_text(content, encoding="utf-8")
     with pytest.raises(UserError, match=re.escape(cause)):
         lesson.read(file)
+
+
+def test_bartlett_is_not_called_impossible_where_the_ranks_allow_it():
+    parts = np.random.default_rng(1).normal(size=(40, 3))
+    result = analyze(np.column_stack([parts, parts.sum(axis=1)]), correlation="spearman")
+    scene = Scene(LessonState(result.analysis, result.project.view), 15.0)
+    assert "χ²" in str(FACTS["bartlett"](scene))
+    with pytest.raises(UserError):
+        FACTS["why_no_bartlett"](scene)
