@@ -11,6 +11,7 @@ import numpy as np
 
 from . import outputs, storage
 from .analysis import Analysis
+from .analysis.refusals import NO_ROWS
 from .analysis.roles import require_columns
 from .figures import Figure, Panels
 from .options import declared, option, switch, updated
@@ -70,8 +71,7 @@ class Result:
         )
         self._shared: dict[str, pd.DataFrame] = {}
         self.analysis = Analysis(project).settle()
-        if problem := self.analysis.problem:
-            raise UserError(problem.text, *problem.remedies)
+        self.analysis.require_result()
 
     @property
     def rows(self) -> int:
@@ -227,4 +227,4 @@ def _require_shown(analysis: Analysis, asked: View) -> None:
     if asked.axes != View().axes and (len(set(asked.axes)) != 2 or len(asked.axes) != 2 or max(asked.axes) > rank):
         raise UserError(Text("The axes must be two different components, from 1 to {count}.", count=rank))
     if analysis.new_dataset and analysis.new_rows is None:
-        raise UserError(Text("This needs the individual rows, and the file is a matrix."))
+        raise UserError(NO_ROWS)

@@ -223,8 +223,7 @@ def _tables(result: Result, keys: Sequence[str], notes: list[str], most_cells: i
             table = result.plain_table(key)
             if most_cells and table.shape[0] * table.shape[1] > most_cells:
                 raise NotApplicable(Text("It is large, so it is printed only if --table names it."))
-            if table.too_large:
-                raise NotApplicable(table.too_large)
+            table.require_whole()
             tables[key] = table
         except NotApplicable as error:
             notes.append(f"{key}: {result.locale.text(error.text)}")

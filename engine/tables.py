@@ -51,9 +51,12 @@ class Table:
     def block(self, rows: Ints, columns: Ints) -> Block:
         return self.cells(rows, columns) if callable(self.cells) else self.cells[np.ix_(rows, columns)]
 
-    def whole(self) -> Block:
+    def require_whole(self) -> None:
         if self.too_large:
             raise NotApplicable(self.too_large)
+
+    def whole(self) -> Block:
+        self.require_whole()
         return (
             self.cells(np.arange(len(self.rows)), np.arange(len(self.columns))) if callable(self.cells) else self.cells
         )

@@ -62,6 +62,11 @@ class Analysis:
         self._inherited = {}
         return self
 
+    def require_result(self) -> None:
+        """Raise the problem that `settle` kept, if there is one."""
+        if self.problem:
+            raise UserError(self.problem.text, *self.problem.remedies)
+
     def remember(self, topic: str, key: Hashable, compute: Callable[[], T]) -> T:
         """For outputs: the last answer on each topic is kept, so that dragging or restyling does not recompute it."""
         known = self._remembered.get(topic)
@@ -203,8 +208,7 @@ class Analysis:
 
     @once
     def _drawn(self) -> Sample:
-        if self.problem:
-            raise UserError(self.problem.text, *self.problem.remedies)
+        self.require_result()
         settings = self.settings
         refusals.require_coherence(settings)
         later = replace(settings, matrix="", convention="", components="", flip=(), names=(), rotation="", group=None)

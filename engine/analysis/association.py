@@ -18,6 +18,7 @@ MOST_VARIABLES = 3000
 # With more rows than this, the half rows in empty polychoric cells hardly move a correlation.
 FEW_ROWS = 500
 _PEARSON = Remedy(Text("Use Pearson's correlation"), {"correlation": "pearson"})
+_SPEARMAN = Remedy(Text("Use Spearman's correlation"), {"correlation": "spearman"})
 _FILL = Remedy(MISSING["impute"], {"missing": "impute"})
 
 
@@ -62,7 +63,7 @@ def moments(values: Floats, names: Sequence[str], kind: str, standardised: bool 
             name=names[error.column],
             count=error.categories,
         )
-        raise UserError(text, Remedy(Text("Use Spearman's correlation"), {"correlation": "spearman"})) from None
+        raise UserError(text, _SPEARMAN) from None
     found = from_matrices(covariances, estimate.matrix, int(estimate.counts.min()), standardised)
     found.pair_counts = estimate.counts
     return found
@@ -94,4 +95,4 @@ def sparseness_notes(values: Floats, kind: str) -> tuple[Note, ...]:
         "300.",
         count=len(values),
     )
-    return (Note(text, (Remedy(Text("Use Spearman's correlation"), {"correlation": "spearman"}),), warning=True),)
+    return (Note(text, (_SPEARMAN,), warning=True),)

@@ -31,7 +31,9 @@ class Fit:
 
     def vectors(self, count: int) -> Floats:
         """p × count, under the sign rule."""
-        vectors = self._spectrum.vectors(count)
+        return self.signed(self._spectrum.vectors(count))
+
+    def signed(self, vectors: Floats) -> Floats:
         return vectors * signs(vectors, largest_entry=self.convention.sign_by_largest_entry)
 
     def covariance(self, rows: Ints, columns: Ints) -> Floats:

@@ -12,6 +12,7 @@ from ..text import Joined, Names, Plural, Text
 
 # Squares of larger values, summed over many rows, would overflow.
 LARGEST = 1e145
+NO_ROWS = Text("This needs the individual rows, and the file is a matrix.")
 
 
 def require_coherence(settings: Settings) -> None:

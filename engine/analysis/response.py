@@ -11,7 +11,7 @@ from ..stats import folds, regression
 from ..stats.folds import CrossValidation, Decomposition
 from ..stats.moments import column_moments, varies
 from ..stats.regression import Collinearity, Regression, Validated
-from ..stats.spectrum import Spectrum, signs
+from ..stats.spectrum import Spectrum
 from ..text import Text
 from .fit import Fit
 
@@ -68,8 +68,5 @@ class Response:
             values if self.whole else values[self.places], standardise=standardised, ddof=convention.scaling_offset
         )
 
-        def signed(count: int) -> Floats:
-            vectors = found.spectrum.vectors(count)
-            return vectors * signs(vectors, largest_entry=convention.sign_by_largest_entry)
-
-        return Decomposition(found.data, Spectrum(found.spectrum.eigenvalues, signed), found.divisor)
+        signed = Spectrum(found.spectrum.eigenvalues, lambda count: self._fit.signed(found.spectrum.vectors(count)))
+        return Decomposition(found.data, signed, found.divisor)

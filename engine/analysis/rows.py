@@ -11,6 +11,8 @@ from ..problems import Note, Remedy, UserError
 from ..settings import ODD_CELLS, Row, Settings
 from ..text import Names, Plural, Text
 
+_EVERY_GROUP = Remedy(Text("Use every group"), {"only": ()})
+
 
 @dataclass(frozen=True, eq=False)
 class Chosen:
@@ -78,13 +80,13 @@ def choose(dataset: Dataset, settings: Settings, label: str | None) -> Chosen:
         levels = dataset.categories(column).levels.tolist()
         if not kept:
             text = Text("Say which values of “{name}” to keep, out of {values}.", name=column, values=Names(levels))
-            raise UserError(text, Remedy(Text("Use every group"), {"only": ()}))
+            raise UserError(text, _EVERY_GROUP)
         if unknown := sorted(set(kept) - set(levels)):
             text = Text("“{name}” has no value {value}.", name=column, value=Names(unknown))
-            raise UserError(text, Remedy(Text("Use every group"), {"only": ()}))
+            raise UserError(text, _EVERY_GROUP)
         left_out |= ~_holding(dataset, column, set(kept))
         text = Text("Only rows whose {name} is one of these are analysed: {values}.", name=column, values=Names(kept))
-        notes.append(Note(text, (Remedy(Text("Use every group"), {"only": ()}),)))
+        notes.append(Note(text, (_EVERY_GROUP,)))
     extra = find(dataset, label, settings.supplementary_rows) & ~left_out
     if count := int(extra.sum()):
         names = named(dataset, label, np.flatnonzero(extra))

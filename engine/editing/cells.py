@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..analysis.refusals import NO_ROWS
 from ..dataset import Categories, Dataset, Guess
 from ..problems import Note, UserError
 from ..project import Project
@@ -67,7 +68,7 @@ def with_row(project: Project, numbers: Mapping[str, float]) -> Project:
 
 def require_rows(dataset: Dataset) -> None:
     if dataset.is_matrix:
-        raise UserError(Text("This needs the individual rows, and the file is a matrix."))
+        raise UserError(NO_ROWS)
 
 
 def _number(dataset: Dataset, name: str, text: str, decimal: str) -> float | None:

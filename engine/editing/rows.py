@@ -9,9 +9,15 @@ from ..analysis import Analysis, rows
 from ..analysis.roles import assign
 from ..arrays import Bools, Ints
 from ..project import Project
+from ..settings import Row
 
 Fate = Literal["leave-out", "keep-only", "supplementary", "active"]
-ROW_SETTINGS = ("leave_out", "supplementary_rows", "bring_back")
+
+
+def named_rows(project: Project) -> dict[str, tuple[Row, ...]]:
+    """Every option that names rows, with its value."""
+    keys = "leave_out", "supplementary_rows", "bring_back"
+    return {key: getattr(project.settings, key) for key in keys} | {"select": project.view.select}
 
 
 def numbers_of(mask: Bools) -> tuple[int, ...]:
@@ -20,11 +26,10 @@ def numbers_of(mask: Bools) -> tuple[int, ...]:
 
 def by_number(project: Project) -> Project:
     """With the rows that were chosen by label chosen by number, so that they stay the same when labels change."""
-    settings = project.settings
-    chosen = {key: getattr(settings, key) for key in ROW_SETTINGS} | {"select": project.view.select}
+    chosen = named_rows(project)
     if not (labelled := [key for key in chosen if str in map(type, chosen[key])]):
         return project
-    label = assign(project.dataset, settings).label
+    label = assign(project.dataset, project.settings).label
     return project.with_options({key: numbers_of(rows.find(project.dataset, label, chosen[key])) for key in labelled})
 
 

@@ -17,7 +17,7 @@ from ..readers import ReadOptions
 from ..text import Names, Plural, Text, folded
 from .cells import is_edited, marked_as_edited, require_rows
 from .columns import following, with_columns
-from .rows import ROW_SETTINGS, numbers_of
+from .rows import named_rows, numbers_of
 
 
 def transposed(project: Project) -> Project:
@@ -152,7 +152,7 @@ def _warned(project: Project, warnings: Sequence[Text]) -> Project:
 def _with_rows_carried(project: Project, fresh: Project, warnings: list[Text]) -> Project:
     """`fresh` with what the user attached to each row of `project`, on the row that it has become."""
     old, new, added = project.dataset, fresh.dataset, project.origin.added if project.origin else ()
-    chosen = {key: getattr(project.settings, key) for key in ROW_SETTINGS} | {"select": project.view.select}
+    chosen = named_rows(project)
     if not (added or project.view.moved_labels or any(chosen.values())):
         return fresh
     label = assign(old, project.settings).label

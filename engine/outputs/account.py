@@ -4,6 +4,7 @@ import numpy as np
 
 from ..analysis import Analysis, adequacy
 from ..stats import retention
+from ..stats.correlation import strongest_pair
 from ..stats.rotation import OBLIQUE
 from ..text import Joined, Names, Plural, Text
 from ..view import View
@@ -52,8 +53,7 @@ def _rows_included(analysis: Analysis) -> list[Text | None]:
 
 def _without_bartlett(analysis: Analysis) -> Text | None:
     sample = analysis.sample
-    tested = sample.analysed if sample.ranked else sample.plain
-    if not (adequacy.singularity(sample.variables, tested) and reading.has_structure(analysis)):
+    if not (adequacy.singularity(sample.variables, adequacy.tested(sample)) and reading.has_structure(analysis)):
         return None
     return Text(
         "The eigenvalues are more unequal than independent variables would give, so PCA has something to summarise."
@@ -84,7 +84,7 @@ def _meanings(analysis: Analysis) -> list[Text | None]:
     if kept > MOST_DESCRIBED:
         sentences.append(Text("The table of loadings describes the others."))
     if shown.correlations is not None and analysis.settings.rotation in OBLIQUE:
-        first, second = divmod(max(int(np.abs(np.triu(shown.correlations, 1)).argmax()), 1), kept)
+        first, second = strongest_pair(shown.correlations)
         sentences.append(
             Text(
                 "The rotation lets the components correlate; the strongest correlation is {r:.2f}, between {names}.",

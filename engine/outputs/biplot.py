@@ -14,7 +14,7 @@ from . import components, needs, reading, variables
 from .catalogue import Section
 from .individuals import score_format
 from .plane import Plane, axes_of
-from .shapes import by_row, by_variable
+from .shapes import by_component_and_size, by_row, by_variable
 
 page = Section("biplot")
 MOST_IN_GRID = 4
@@ -133,9 +133,7 @@ def _on_one_scale(figures: list[Figure | None], role: str) -> list[Figure | None
 def plane_loadings(analysis: Analysis, view: View) -> Table:
     plane = Plane(analysis, view)
     loadings = plane.components.loadings[:, plane.places]
-    return replace(
-        by_variable(analysis, plane.names, loadings, shade=1.0), order=variables.by_component_and_size(loadings)
-    )
+    return replace(by_variable(analysis, plane.names, loadings, shade=1.0), order=by_component_and_size(loadings))
 
 
 @page.table("plane-scores", Text("Scores"), Text("The scores on the two plotted components."), needs.scores)

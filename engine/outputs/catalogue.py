@@ -37,13 +37,13 @@ class Output:
 
     def withheld(self, analysis: Analysis) -> Text | None:
         try:
-            return next(filter(None, (need(analysis) for need in self.needs)), None)
+            return self._unmet(analysis)
         except UserError as error:
             return error.text
 
     def build(self, analysis: Analysis, view: View) -> Content:
         """Raises a UserError that gives the reason, where there is no such result."""
-        for reason in filter(None, (need(analysis) for need in self.needs)):
+        if reason := self._unmet(analysis):
             raise NotApplicable(reason)
         content = self.builder(analysis, view)
         if isinstance(content, Figure | Panels) and self.key in view.moved_labels:
@@ -51,6 +51,9 @@ class Output:
         if isinstance(content, Table) and view.decimals is not None:
             return content.with_decimals(view.decimals)
         return content
+
+    def _unmet(self, analysis: Analysis) -> Text | None:
+        return next(filter(None, (need(analysis) for need in self.needs)), None)
 
 
 CATALOGUE: dict[str, Output] = {}

@@ -9,7 +9,6 @@ from ..analysis.extras import OtherRows
 from ..arrays import Floats
 from ..figures import Figure, Ids
 from ..problems import NotApplicable
-from ..settings import ROTATIONS
 from ..stats import adequacy, description
 from ..stats.moments import column_moments
 from ..stats.spectrum import Centred
@@ -22,6 +21,7 @@ from .plane import Plane, category_means, category_names, quantity_loadings
 from .shapes import ROW, VARIABLE, by_row, by_variable, noted, ranked_bars, terms
 from .variable_bars import CONTRIBUTION, EVEN_SHARE, bar_title
 from .variables import before_rotation
+from .wording import rotation_note
 
 page = Section("individuals", needs.scores)
 
@@ -45,10 +45,6 @@ def individuals(analysis: Analysis, view: View) -> Figure:
     return Figure(plane.axis(0), plane.axis(1), marks, plane=True, note=plane.note)
 
 
-def _rotated(analysis: Analysis) -> Text | None:
-    return Text("{rotation} rotation.", rotation=ROTATIONS[analysis.settings.rotation]) if analysis.rotation else None
-
-
 def score_format(analysis: Analysis, scale: Floats) -> str:
     deviations = np.sqrt(analysis.components.variances) * scale
     return ".3f" if analysis.fit.standardised else even_format(deviations[: analysis.kept + 1])
@@ -62,7 +58,7 @@ def _scaled_scores(analysis: Analysis, scale: Floats) -> Table:
         lambda at, columns: raw[np.ix_(at, columns)] * scale[columns],
         score_format(analysis, scale),
     )
-    return replace(table, note=_rotated(analysis))
+    return replace(table, note=rotation_note(analysis))
 
 
 @page.table(
@@ -155,7 +151,7 @@ def projected(analysis: Analysis, others: OtherRows | None) -> Table:
     shown = analysis.components
     cells, note = (
         others.data.times(shown.weights) * shown.score_scale,
-        noted(_rotated(analysis), *(note.text for note in others.notes)),
+        noted(rotation_note(analysis), *(note.text for note in others.notes)),
     )
     return Table(others.labels, shown.names, cells, score_format(analysis, shown.score_scale), ROW, note=note)
 
@@ -183,7 +179,7 @@ def _by_category(analysis: Analysis, field: str) -> Table:
     names = np.array([name for names, _ in found for name in names], dtype=object)
     cells = np.vstack([getattr(statistics, field) for _, statistics in found])
     return Table(
-        names[present], analysis.components.names, cells[present], corner=Text("Category"), note=_rotated(analysis)
+        names[present], analysis.components.names, cells[present], corner=Text("Category"), note=rotation_note(analysis)
     )
 
 
@@ -232,7 +228,9 @@ def described(analysis: Analysis, view: View) -> Table:
     ]
     columns = [each for name in analysis.components.names[:kept] for each in (name, Term(f"{name.key}-p", "p"))]
     cells = np.array([np.column_stack([size[:kept], test[:kept]]).ravel() for _, size, test in lines])
-    return Table([name for name, _, _ in lines], columns, cells, [".3f", "p"] * kept, VARIABLE, note=_rotated(analysis))
+    return Table(
+        [name for name, _, _ in lines], columns, cells, [".3f", "p"] * kept, VARIABLE, note=rotation_note(analysis)
+    )
 
 
 @page.table(

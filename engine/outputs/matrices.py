@@ -11,12 +11,13 @@ from ..arrays import Floats, Ints
 from ..figures import Figure, Ids
 from ..settings import CORRELATIONS
 from ..stats import adequacy as statistics
+from ..stats.correlation import strongest_pair
 from ..tables import COUNT, Table, even_format
 from ..text import Joined, Label, Term, Text
 from ..view import View
 from . import needs, reading
 from .catalogue import Section
-from .shapes import VARIABLE, ranked_bars, square, terms
+from .shapes import VARIABLE, by_component_and_size, ranked_bars, square, terms
 
 page = Section("matrices")
 # Clustering the variables, or searching all their pairs, needs the whole matrix.
@@ -28,8 +29,8 @@ def lead(analysis: Analysis, view: View) -> Text:
     names = analysis.sample.variables
     if len(names) > MOST_TO_ORDER:
         return Text("With {count} variables, the matrices are computed for the part in view.", count=len(names))
-    whole = np.triu(_correlations(analysis), 1)
-    first, second = divmod(max(int(np.abs(whole).argmax()), 1), len(names))
+    whole = _correlations(analysis)
+    first, second = strongest_pair(whole)
     return Text(
         "The strongest correlation is {r:.3f}, between {first} and {second}.",
         r=whole[first, second],
@@ -55,8 +56,7 @@ def _order(analysis: Analysis, view: View) -> Ints | None:
     if len(analysis.sample.variables) <= MOST_TO_ORDER:
         return analysis.remember("blocks", None, lambda: statistics.block_order(_correlations(analysis)))
     # Too many to cluster: variables that share their strongest component lie together.
-    sizes = np.abs(analysis.components.loadings)
-    return np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1)))
+    return by_component_and_size(analysis.components.loadings)
 
 
 def correlation_format(analysis: Analysis) -> str:

@@ -1,13 +1,14 @@
 """What outputs need. Each function gives the reason why an analysis lacks it, or None."""
 
 from ..analysis import Analysis
+from ..analysis.refusals import NO_ROWS
 from ..stats.rotation import OBLIQUE
 from ..text import Text
 from .shapes import wavelengths
 
 
 def rows(analysis: Analysis) -> Text | None:
-    return Text("This needs the individual rows, and the file is a matrix.") if analysis.dataset.is_matrix else None
+    return NO_ROWS if analysis.dataset.is_matrix else None
 
 
 def scores(analysis: Analysis) -> Text | None:

@@ -11,11 +11,11 @@ from ..arrays import Floats, Ints
 from ..figures import Arrows, Axis, Groups, Ids, Ink, Line, Mark, Points, Scale
 from ..once import once
 from ..problems import NotApplicable, UserError
-from ..settings import ROTATIONS
 from ..stats import description, regions
 from ..text import Joined, Text
 from ..view import ELLIPSES, MEASURES, View
 from .shapes import strongest
+from .wording import rotation_note
 
 MOST_GROUPS = 100
 MOST_OUTLINED = 12
@@ -73,8 +73,8 @@ class Plane:
         self.rotated = min(self.places) < self.components.rotated
         # What is not drawn, or is drawn in a way that needs saying.
         self._notes: list[Text] = []
-        if self.rotated:
-            self._notes.append(Text("{rotation} rotation.", rotation=ROTATIONS[analysis.settings.rotation]))
+        if self.rotated and (note := rotation_note(analysis)):
+            self._notes.append(note)
 
     @property
     def note(self) -> Text | None:

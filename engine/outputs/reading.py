@@ -39,7 +39,7 @@ def has_structure(analysis: Analysis) -> bool:
 def _beyond_chance(analysis: Analysis) -> bool:
     # Imputation strengthens the components that it uses, so the mean-filled data is judged, as the rules do.
     sample = analysis.rules.fit.sample
-    moments = sample.analysed if sample.ranked else sample.plain
+    moments = adequacy.tested(sample)
     n, p, eigenvalues = moments.count, len(sample.variables), moments.spectrum(standardised=True).eigenvalues
     # Correlations from different rows can shrink the determinant by themselves, unless the rows are many.
     if moments.pair_counts is None or n >= 5 * p:

@@ -93,6 +93,12 @@ def strongest(sizes: Floats, count: int) -> Ints:
     return places[np.argsort(-np.ldexp(fractions.round(12), exponents), kind="stable")]
 
 
+def by_component_and_size(loadings: Floats) -> Ints:
+    """Each variable goes under the component on which it loads most, the strongest first."""
+    sizes = np.abs(loadings)
+    return np.lexsort((-sizes.max(axis=1).round(12), sizes.argmax(axis=1)))
+
+
 def ranked_bars(
     names: Labels,
     ids: Ids,

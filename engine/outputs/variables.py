@@ -6,10 +6,9 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..analysis.components import Components
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..figures import Figure, Ink, Line, Mark
 from ..problems import NotApplicable
-from ..settings import ROTATIONS
 from ..stats import reliability
 from ..stats.rotation import OBLIQUE
 from ..tables import COUNT, FLAG, Table, even_format
@@ -23,12 +22,13 @@ from .shapes import (
     COMPONENT,
     MOST_IN_SQUARE,
     VARIABLE,
+    by_component_and_size,
     by_variable,
     noted,
     square,
     terms,
 )
-from .wording import variable_names
+from .wording import rotation_note, variable_names
 
 page = Section("variables")
 LEAST_ALPHA = 0.7
@@ -60,12 +60,6 @@ def circle(analysis: Analysis, view: View) -> Figure:
     return Figure(plane.axis(0, (-1, 1)), plane.axis(1, (-1, 1)), marks, plane=True, note=plane.note)
 
 
-def by_component_and_size(loadings: Floats) -> Ints:
-    """Each variable goes under the component on which it loads most, the strongest first."""
-    sizes = np.abs(loadings)
-    return np.lexsort((-sizes.max(axis=1).round(12), sizes.argmax(axis=1)))
-
-
 def _loading_table(
     analysis: Analysis, view: View, components: Components, loadings: Floats, note: Text | None
 ) -> Table:
@@ -91,7 +85,7 @@ def before_rotation(analysis: Analysis) -> Text | None:
     needs.rotation,
 )
 def rotated_loadings(analysis: Analysis, view: View) -> Table:
-    note = Text("{rotation} rotation.", rotation=ROTATIONS[analysis.settings.rotation])
+    note = rotation_note(analysis)
     pattern = Text("This is the pattern matrix.") if analysis.settings.rotation in OBLIQUE else None
     return _loading_table(
         analysis, view, analysis.components, analysis.components.loadings[:, : analysis.kept], Joined(note, pattern)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from ..analysis import Analysis
 from ..analysis.components import Components, term
 from ..arrays import Ints
+from ..settings import ROTATIONS
 from ..text import Joined, Label, Names, Text
 
 # How many characters of a name fit in a leading sentence or a title, and in a paragraph.
@@ -59,3 +60,7 @@ def component_name(components: Components, place: int) -> Text:
     """Such as "PC1 (size)": the user's name for a component follows its number, so it never starts a sentence."""
     short, given = term(place + 1, rotated=place < components.rotated), components.names[place].arguments["shown"]
     return Joined(short, f"({given})") if isinstance(given, str) else short
+
+
+def rotation_note(analysis: Analysis) -> Text | None:
+    return Text("{rotation} rotation.", rotation=ROTATIONS[analysis.settings.rotation]) if analysis.rotation else None

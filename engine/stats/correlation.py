@@ -113,6 +113,11 @@ def smoothed(matrix: Floats) -> tuple[Floats, bool]:
     return mended, True
 
 
+def strongest_pair(matrix: Floats) -> tuple[int, int]:
+    """The row and column of the largest correlation above the diagonal, of either sign; (0, 1) if all are zero."""
+    return divmod(max(int(np.abs(np.triu(matrix, 1)).argmax()), 1), len(matrix))
+
+
 def require_pairs(undefined: Bools, counts: Floats) -> None:
     """Raise for the first pair that the p × p mask marks; a column that fails alone is paired with itself."""
     if undefined.any():

@@ -12,6 +12,7 @@ from ..outputs import CATALOGUE, geometry, needs, reading
 from ..outputs.plane import Plane
 from ..outputs.wording import variable_name
 from ..problems import NotApplicable
+from ..stats.correlation import strongest_pair
 from ..tables import Table
 from ..text import Label, Number, Text
 from ..view import View
@@ -72,8 +73,7 @@ class Scene:
 
         def search() -> tuple[int, int]:
             some = np.arange(min(self.analysis.fit.width, MOST_SEARCHED))
-            sizes = np.abs(np.triu(self.analysis.sample.analysed.correlation(some, some), 1))
-            return divmod(max(int(sizes.argmax()), 1), len(some))
+            return strongest_pair(self.analysis.sample.analysed.correlation(some, some))
 
         return self.analysis.remember("linked pair", None, search)
 

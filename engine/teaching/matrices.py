@@ -206,7 +206,7 @@ def bartlett(cell: Cell) -> Explanation:
         chance = Text("How often unrelated variables would give so large a χ².")
         meaning = Joined(chance, reading.sphericity_verdict(cell.analysis))
         return Explanation(Text("p-value of Bartlett's test"), (equation,), meaning)
-    moments = sample.analysed if sample.ranked else sample.plain
+    moments = adequacy.tested(sample)
     eigenvalues, logarithm = moments.spectrum(standardised=True).eigenvalues, Applied(Symbol("|R|"), "ln")
     symbols, values = (
         -((n - 1 - (Value(2) * width + 5) / 6) * log)

@@ -9,7 +9,6 @@ import numpy as np
 
 from .. import progress
 from ..arrays import Ints
-from ..problems import NotApplicable
 from ..tables import Table
 from ..text import Label, Locale, Text
 
@@ -45,8 +44,7 @@ def lines(
 
 def write_csv(table: Table, path: Path, locale: Locale, *, row_names: bool) -> None:
     """As the user's Excel expects it: marked as UTF-8, and with semicolons where numbers have commas."""
-    if table.too_large:
-        raise NotApplicable(table.too_large)
+    table.require_whole()
     every = lines(table, np.arange(len(table.rows)), np.arange(len(table.columns)), locale)
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file, delimiter=";" if locale.decimal == "," else ",")

@@ -45,8 +45,8 @@ def export(
     if kind == storage.SUFFIX:
         storage.save(project, path)
         return []
-    if analysis.problem and isinstance(what, str):
-        raise UserError(analysis.problem.text, *analysis.problem.remedies)
+    if isinstance(what, str):
+        analysis.require_result()
     with replacing(path, keep) as file:
         if isinstance(what, Figure | Panels):
             assert draw

@@ -40,8 +40,7 @@ def as_text(title: Label, table: Table, locale: Locale, most_rows: int | None = 
 
 
 def write_csv(table: Table, stream: TextIO) -> None:
-    if table.too_large:
-        table.whole()
+    table.require_whole()
     height, width = table.shape
     rows = lines(table, np.arange(height), np.arange(width), Locale(), key_of)
     writer = csv.writer(stream, lineterminator="\n")

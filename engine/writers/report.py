@@ -30,8 +30,7 @@ _FEW_ROWS, _COLUMNS_IN_PART = 15, 12
 
 def compose(analysis: Analysis, view: View, locale: Locale) -> Document:
     """The ticked sections that apply. Tables and figures are remembered, so another tick costs only its own section."""
-    if analysis.problem:
-        raise UserError(analysis.problem.text, *analysis.problem.remedies)
+    analysis.require_result()
     composer = _Composer(analysis, view, locale)
     chosen = [section for section in applicable(analysis) if section in ticked(analysis, view)]
     blocks: list[Block] = []

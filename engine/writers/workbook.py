@@ -60,8 +60,7 @@ def write_analysis(analysis: Analysis, view: View, path: Path, locale: Locale) -
 
 
 def write_table(table: Table, title: Label, path: Path, locale: Locale, *, row_names: bool) -> list[Text]:
-    if table.too_large:
-        raise UserError(table.too_large)
+    table.require_whole()
     with _workbook(path, locale, math.prod(table.shape)) as book:
         return _split(title, book.add(table, title, row_names))
 
