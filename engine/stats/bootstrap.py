@@ -110,9 +110,9 @@ def intervals(
     return Intervals(np.exp(ends[:, 0]), np.tanh(ends[:, 1:]), np.pad(separated, lacking))
 
 
-def bootstrap_seconds(n: int, p: int, matrix_seconds: float | None = None, draws: int = DRAWS) -> float:
+def bootstrap_seconds(n: int, p: int, matrix_seconds: float | None = None) -> float:
     """A rough cost. `matrix_seconds` is that of one call of `matrix_of`, if there is one."""
-    return draws * (2e-4 + 6e-9 * n * p + 2 * decomposition_seconds(n, p, matrix_seconds))
+    return DRAWS * (2e-4 + 6e-9 * n * p + 2 * decomposition_seconds(n, p, matrix_seconds))
 
 
 def _of_table(table: Floats, k: int, scale: bool) -> _Fit:

@@ -8,9 +8,9 @@ import numpy as np
 from .. import progress
 from ..arrays import Floats, Ints
 from .moments import column_moments, varies
+from .simulation import SEED
 from .spectrum import TRUSTED, Centred, Spectrum, column_means, of_data, of_matrix
 
-SEED = 1
 FOLDS = 10
 LEAVE_ONE_OUT_ROWS = 50
 

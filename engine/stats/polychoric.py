@@ -54,8 +54,9 @@ def polychoric(values: Floats) -> Pairwise:
     return Pairwise(matrix, counts.astype(np.intp))
 
 
-def polychoric_seconds(n: int, p: int, categories: int = 5) -> float:
-    return 1e-3 + 2e-8 * n * p + (p * categories) ** 2 * (1.5e-11 * n + 2e-7)
+def polychoric_seconds(n: int, p: int) -> float:
+    """A rough cost, for five-point items."""
+    return 1e-3 + 2e-8 * n * p + (5 * p) ** 2 * (1.5e-11 * n + 2e-7)
 
 
 def corrects_empty_cells(values: Floats) -> bool:

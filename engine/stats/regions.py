@@ -5,13 +5,14 @@ import numpy as np
 from ..arrays import Floats
 from .adequacy import TooSmall
 
-# What an ellipse is meant to hold: a share of a normal distribution, a new row of the group, or the group's mean.
-KINDS = ("normal", "prediction", "mean")
 OUTLINE_POINTS = 121
 
 
 def squared_radius(m: int, kind: str, level: float = 0.95) -> float:
-    """In Mahalanobis units of the covariance of m points."""
+    """In Mahalanobis units of the covariance of m points.
+
+    `kind` is what the ellipse is to hold: a share of a "normal" distribution, a new row ("prediction") or the "mean".
+    """
     if m < 3:
         raise TooSmall
     # With two degrees of freedom the quantiles of χ² and F have closed forms.

@@ -135,15 +135,15 @@ def permuted_parallel(
     return above(eigenvalues, _thresholds(draw, draws))
 
 
-def parallel_seconds(n: int, p: int, *, covariance: bool = False, draws: int = DRAWS) -> float:
+def parallel_seconds(n: int, p: int, *, covariance: bool = False) -> float:
     short = min(n - 1, p)
     long = short if _pooled(n, p) and not covariance else p
-    return draws * (1e-8 * short * long + decomposition_seconds(long, short))
+    return DRAWS * (1e-8 * short * long + decomposition_seconds(long, short))
 
 
-def permuted_parallel_seconds(n: int, p: int, matrix_seconds: float | None = None, draws: int = DRAWS) -> float:
+def permuted_parallel_seconds(n: int, p: int, matrix_seconds: float | None = None) -> float:
     """`matrix_seconds` is the cost of one call of `matrix_of`, if there is one."""
-    return draws * (1e-8 * n * p + decomposition_seconds(n, p, matrix_seconds))
+    return DRAWS * (1e-8 * n * p + decomposition_seconds(n, p, matrix_seconds))
 
 
 def _pooled(n: int, p: int) -> bool:
