@@ -141,8 +141,8 @@ class Result:
             raise UserError(Text("A file holds one table, one figure or the data with scores. Choose one of them."))
         what: What = "data" if with_scores else "analysis"
         what = self.plain_table(table) if table else self.figure(figure) if figure else what
-        if draw is None and (figure or suffix_of(path, what) in REPORTS):
-            suffix_of(path, what)
+        suffix = suffix_of(path, what)
+        if draw is None and (figure or suffix in REPORTS):
             apart.write(self.project, figure, path, self.locale, style, self._inputs)
             return []
         notes = export(what, self.project, self.analysis, path, self.locale, draw, style=style, keep=self._inputs)
@@ -159,11 +159,12 @@ def analyze(data: "pd.DataFrame | str | os.PathLike[str]", **options: object) ->
     _require_known(options, OPTION_GROUPS.values())
     run, reading = updated(Run(), options), updated(ReadOptions(), options)
     frame = None
-    stored = isinstance(data, str | os.PathLike) and _is_project(Path(data))
+    path = Path(data) if isinstance(data, str | os.PathLike) else None
+    stored = path is not None and _is_project(path)
     if stored and reading != ReadOptions() and run.predict is None:
         raise UserError(Text("A project holds data that has been read already, so it takes no options for reading."))
-    if isinstance(data, str | os.PathLike):
-        project = storage.load(Path(data)) if stored else open_source(Path(data), reading)
+    if path:
+        project = storage.load(path) if stored else open_source(path, reading)
     else:
         frame = _as_frame(data)
         project = Project(read_frame(frame, reading))
@@ -177,9 +178,9 @@ def analyze(data: "pd.DataFrame | str | os.PathLike[str]", **options: object) ->
             _as_frame(run.predict), ReadOptions(missing_codes=reading.missing_codes, transpose=reading.transpose)
         )
         project = replace(project, new_rows=new)
-    if stored and isinstance(data, str | os.PathLike) and Path(data).suffix.lower() != storage.SUFFIX:
+    if path and stored and path.suffix.lower() != storage.SUFFIX:
         # A project may be saved over itself, but an export may not take its place.
-        inputs.append(Path(data).absolute())
+        inputs.append(path.absolute())
     result = Result(
         project,
         Locale(run.lang or "en", "," if run.decimal_comma else "."),

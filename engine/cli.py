@@ -24,10 +24,8 @@ from .writers.document import Draw
 from .writers.export import PICTURE_SUFFIXES, suffix_of
 
 OpenWindow = Callable[[Path | None, Locale, str | None], int]
-SUMMARY_TABLES, SUMMARY_ROWS = (
-    ("eigenvalues", "rotated-loadings", "loadings", "regression-coefficients", "new-outliers"),
-    30,
-)
+SUMMARY_TABLES = ("eigenvalues", "rotated-loadings", "loadings", "regression-coefficients", "new-outliers")
+SUMMARY_ROWS = 30
 # With no table named, JSON holds all that are quick and no larger than this.
 MOST_CELLS_UNASKED = 100_000
 
@@ -199,7 +197,7 @@ def _analyze(given: dict[str, Any], locale: Locale, draw: Draw) -> None:
     if output:
         _warn(result.save(output, table=table, figure=figure, with_scores=with_scores, draw=draw, **picture))
     if keys or not output or (form != "text" and not table):
-        _print(result, keys, form, result.locale)
+        _print(result, keys, form)
     else:
         _warn(result.notes)
 
@@ -230,8 +228,8 @@ def _tables(result: Result, keys: Sequence[str], notes: list[str], most_cells: i
     return tables
 
 
-def _print(result: Result, keys: Sequence[str], form: str, locale: Locale) -> None:
-    notes, catalogue = result.notes, outputs.CATALOGUE
+def _print(result: Result, keys: Sequence[str], form: str) -> None:
+    notes, locale, catalogue = result.notes, result.locale, outputs.CATALOGUE
     if form == "json":
         quick = [key for key in result.tables if not (catalogue[key].slow or catalogue[key].follows_selection)]
         tables = _tables(result, keys or quick, notes, None if keys else MOST_CELLS_UNASKED)
@@ -244,11 +242,7 @@ def _print(result: Result, keys: Sequence[str], form: str, locale: Locale) -> No
         _warn(notes)
     else:
         tables = _tables(result, keys or [key for key in SUMMARY_TABLES if key in result.tables], notes)
-        parts = (
-            []
-            if keys
-            else [locale.text(paragraph) for paragraph in account(result.analysis, result.project.view).values()]
-        )
+        parts = [] if keys else list(map(locale.text, account(result.analysis, result.project.view).values()))
         parts += [
             printout.as_text(catalogue[key].title, table, locale, None if keys else SUMMARY_ROWS)
             for key, table in tables.items()

@@ -67,12 +67,6 @@ _COLUMNS = (
     *(Text("sepal length"), Text("sepal width"), Text("petal length"), Text("petal width")),
     *(Text("bill length"), Text("bill depth"), Text("flipper length"), Text("body mass")),
     *(Text("malic acid"), Text("ash"), Text("ash alkalinity"), Text("magnesium"), Text("phenols")),
-    *(
-        Text("flavanoids"),
-        Text("non-flavanoids"),
-        Text("proanthocyanins"),
-        Text("colour"),
-        Text("hue"),
-        Text("proline"),
-    ),
+    *(Text("flavanoids"), Text("non-flavanoids"), Text("proanthocyanins")),
+    *(Text("colour"), Text("hue"), Text("proline")),
 )

@@ -119,17 +119,19 @@ class Analysis:
             ROTATIONS[settings.rotation],
             Remedy(ROTATIONS["none"], {"rotation": "none"}),
         )
-        coordinates = self.fit.vectors(max(kept, min(FEWEST_SHOWN, self.fit.rank)))[:, :kept] * np.sqrt(
-            self.fit.eigenvalues[:kept]
-        )
+        coordinates = self.fit.vectors(self._shown_count)[:, :kept] * np.sqrt(self.fit.eigenvalues[:kept])
         return self._stage(
             (self.fit, kept, settings.rotation),
             lambda: rotation.rotate(coordinates, settings.rotation, settings.convention),
         )
 
+    @property
+    def _shown_count(self) -> int:
+        return min(max(self.kept, FEWEST_SHOWN), self.fit.rank)
+
     @once
     def _shown(self) -> tuple[Components, Components]:
-        return self._first(min(max(self.kept, FEWEST_SHOWN), self.fit.rank))
+        return self._first(self._shown_count)
 
     @property
     def principal(self) -> Components:

@@ -38,9 +38,8 @@ class Rules:
     def resampled_matrix(self) -> tuple[Callable[[Floats], Floats], float]:
         """How to get the analysed matrix from shuffled or resampled values, and its cost in seconds."""
         estimate = association.estimator(self._correlation, self.fit.standardised)
-        return lambda values: estimate(values).matrix, association.seconds(
-            self._correlation, self.fit.count, self.fit.width
-        )
+        seconds = association.seconds(self._correlation, self.fit.count, self.fit.width)
+        return (lambda values: estimate(values).matrix), seconds
 
     @once
     def _parallel(self) -> Rule:

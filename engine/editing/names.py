@@ -13,10 +13,8 @@ def following_components(project: Project, analysis: Analysis, earlier: Analysis
     """A change of method can reorder the components or turn them round. Also gives the names that now fit none."""
     _, mine, theirs = np.intersect1d(analysis.variable_ids.values, earlier.variable_ids.values, return_indices=True)
     named = [(place, name) for place, name in enumerate(earlier.settings.names[: earlier.components.count]) if name]
-    now, before = (
-        analysis.components.loadings[mine],
-        earlier.components.loadings[theirs][:, [place for place, _ in named]],
-    )
+    now = analysis.components.loadings[mine]
+    before = earlier.components.loadings[theirs][:, [place for place, _ in named]]
     lengths = np.outer(np.linalg.norm(before, axis=0), np.linalg.norm(now, axis=0))
     congruence = before.T @ now / np.where(lengths, lengths, np.inf)
     names, flips, sizes = [""] * now.shape[1], set(project.settings.flip), np.abs(congruence)

@@ -15,7 +15,7 @@ from ..stats import bootstrap, simulation
 from ..stats.adequacy import TooSmall
 from ..stats.correlation import UndefinedPair
 from ..tables import COUNT, Table, even_format
-from ..text import Joined, Names, Number, Term, Text
+from ..text import Joined, Names, Number, Plural, Term, Text
 from ..view import View
 from . import needs, reading
 from .catalogue import Section
@@ -53,12 +53,11 @@ def eigenvalues(analysis: Analysis, view: View) -> Table:
     fit, shown = analysis.fit, analysis.principal.names
     names = [*shown, *map(term, range(len(shown) + 1, fit.rank + 1))]
     table = _variance_table(names, Term("eigenvalue", Text("Eigenvalue")), fit.eigenvalues, fit.percents)
-    note = (
-        Text("The other {count} components have no variance.", count=fit.width - fit.rank)
-        if fit.width - fit.rank > 1
-        else None
+    null = fit.width - fit.rank
+    note = Plural(
+        "The last component has no variance.", "The other {count} components have no variance.", n=null, count=null
     )
-    return replace(table, note=Text("The last component has no variance.") if fit.width - fit.rank == 1 else note)
+    return replace(table, note=note if null > 0 else None)
 
 
 @page.table(
@@ -266,10 +265,8 @@ def _intervals(analysis: Analysis) -> bootstrap.Intervals:
             )
         matrix_of, seconds = (None, None) if sample.is_plain else analysis.rules.resampled_matrix()
         afford(bootstrap.bootstrap_seconds(fit.count, fit.width, seconds), Text("The bootstrap"))
-        values, vectors = (
-            sample.values if sample.fills else sample.measured,
-            analysis.principal.weights[:, : analysis.kept],
-        )
+        values = sample.values if sample.fills else sample.measured
+        vectors = analysis.principal.weights[:, : analysis.kept]
         try:
             return bootstrap.intervals(values, vectors, scale=fit.standardised, matrix_of=matrix_of)
         except (UndefinedPair, TooSmall):

@@ -164,10 +164,8 @@ def summary(analysis: Analysis, view: View) -> Table:
     deviations = analysis.fit.rescaled(sample.plain.deviations)
     low, high = np.full((2, len(deviations)), np.nan)
     for block in row_blocks(sample.measured):
-        low, high = (
-            np.fmin(low, np.fmin.reduce(sample.measured[block])),
-            np.fmax(high, np.fmax.reduce(sample.measured[block])),
-        )
+        low = np.fmin(low, np.fmin.reduce(sample.measured[block]))
+        high = np.fmax(high, np.fmax.reduce(sample.measured[block]))
     gaps = np.zeros(len(low)) if needs.gaps(analysis) else _gaps(analysis).sum(axis=0)
     columns = terms(
         mean=Text("Mean"), deviation=Text("Deviation"), minimum=Text("Min."), maximum=Text("Max."), gaps=Text("Gaps")
@@ -247,10 +245,10 @@ def _profiles(analysis: Analysis, names: tuple[str, ...], values: Floats, places
     marks: list[Mark] = [curves(x, values, Ink.ACCENT, width=width)]
     if groups and len(groups.names) <= MOST_OUTLINED:
         codes = groups.codes[places]
-        named = {code: groups.names[code] if code >= 0 else None for code in np.unique(codes).tolist()}
+        legend = {code: groups.names[code] if code >= 0 else None for code in np.unique(codes).tolist()}
         marks = [
             curves(x, values[codes == code], Ink.FAINT if code < 0 else code, name, width)
-            for code, name in named.items()
+            for code, name in legend.items()
         ]
     count = len(analysis.sample.rows)
     note = (

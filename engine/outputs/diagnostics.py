@@ -18,16 +18,7 @@ from . import needs
 from .catalogue import Section
 from .individuals import projected
 from .plane import groups_of
-from .shapes import (
-    ROW,
-    along_variables,
-    by_variable,
-    noted,
-    ranked_bars,
-    strongest,
-    terms,
-    wavelengths,
-)
+from .shapes import ROW, along_variables, by_variable, noted, ranked_bars, strongest, terms, wavelengths
 from .wording import SHORT, listed
 
 page = Section("diagnostics", needs.plain_data)
@@ -200,20 +191,13 @@ def _whole(others: OtherRows, place: int) -> tuple[Label, Floats]:
 )
 def selected_causes(analysis: Analysis, view: View) -> Panels:
     name, values = _examined(analysis, view)
-    found, variables, numbers = (
-        analysis.outliers.model.contributions(values),
-        analysis.sample.variables,
-        wavelengths(analysis),
-    )
+    found = analysis.outliers.model.contributions(values)
+    variables, numbers = analysis.sample.variables, wavelengths(analysis)
 
     def panel(sizes: Floats, title: Text) -> Figure:
         if numbers is None:
-            return replace(
-                ranked_bars(
-                    variables, analysis.variable_ids, sizes, title, even_format([np.abs(sizes).max()], 3), most=7
-                ),
-                note=None,
-            )
+            spec = even_format([np.abs(sizes).max()], 3)
+            return replace(ranked_bars(variables, analysis.variable_ids, sizes, title, spec, most=7), note=None)
         return Figure(along_variables(variables, numbers)[1], Axis(), [Line(x=numbers, y=sizes)], title=title)
 
     figures = [panel(found.t2, Text("Share of T², row {name}", name=name))]

@@ -149,10 +149,8 @@ def row_contribution_bars(analysis: Analysis, view: View) -> Figure:
 def projected(analysis: Analysis, others: OtherRows | None) -> Table:
     assert others, "the output's needs see to it"
     shown = analysis.components
-    cells, note = (
-        others.data.times(shown.weights) * shown.score_scale,
-        noted(rotation_note(analysis), *(note.text for note in others.notes)),
-    )
+    cells = others.data.times(shown.weights) * shown.score_scale
+    note = noted(rotation_note(analysis), *(note.text for note in others.notes))
     return Table(others.labels, shown.names, cells, score_format(analysis, shown.score_scale), ROW, note=note)
 
 

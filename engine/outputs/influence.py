@@ -14,13 +14,7 @@ from ..view import View
 from . import needs
 from .diagnostics import page
 from .plane import Plane
-from .shapes import (
-    COMPONENT,
-    noted,
-    segments,
-    strongest,
-    terms,
-)
+from .shapes import COMPONENT, noted, segments, strongest, terms
 
 MOST_TRAILS = 500
 

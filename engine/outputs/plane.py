@@ -107,10 +107,9 @@ class Plane:
 
     @once
     def row_cos2(self) -> Floats:
-        squares = self.analysis.fit.row_squares
-        quality: Floats = np.square(self.principal.raw_scores[:, self._spanning]).sum(axis=1) / np.where(
-            squares, squares, np.nan
-        )
+        shown = np.square(self.principal.raw_scores[:, self._spanning]).sum(axis=1)
+        whole = self.analysis.fit.row_squares
+        quality: Floats = shown / np.where(whole, whole, np.nan)
         return quality
 
     @once

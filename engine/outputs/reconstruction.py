@@ -10,10 +10,7 @@ from ..tables import Table, even_format
 from ..text import Text
 from ..view import View
 from .diagnostics import page
-from .shapes import (
-    like_data,
-    terms,
-)
+from .shapes import like_data, terms
 
 MOST_TRIED = 20
 

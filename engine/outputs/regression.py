@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..figures import Axis, Figure, Ids, Ink, Line, Mark, Points, Rule
 from ..stats import regression as statistics
 from ..tables import COUNT, Table, even_format
-from ..text import Joined, Plural, Term, Text
+from ..text import Joined, Label, Plural, Term, Text
 from ..view import View
 from . import needs
 from .catalogue import Section
@@ -71,13 +71,11 @@ def _rows_note(analysis: Analysis) -> Text | None:
 def coefficients(analysis: Analysis, view: View) -> Table:
     ours, plain = analysis.response.on_components.variables, analysis.response.least_squares
     others = [plain.variables.estimates, plain.variables.errors, plain.variables.p] if plain else []
-    columns = terms(estimate=ESTIMATE, error=ERROR, ols_estimate=Text("OLS"), ols_error=Text("OLS error"), ols_p="p")[
-        : 2 + len(others)
-    ]
+    columns = terms(estimate=ESTIMATE, error=ERROR, ols_estimate=Text("OLS"), ols_error=Text("OLS error"), ols_p="p")
     spec = even_format([np.median(np.abs(ours.estimates[1:])), np.abs(ours.estimates[1:]).max()])
     return Table(
         [INTERCEPT, *analysis.sample.variables],
-        columns,
+        columns[: 2 + len(others)],
         np.column_stack([ours.estimates, ours.errors, *others]),
         [*[spec] * 4, "p"],
         VARIABLE,
@@ -127,9 +125,9 @@ def inflation(analysis: Analysis, view: View) -> Figure:
     top = np.ceil(np.log10(before[np.isfinite(before)].max(initial=HIGH_VIF)))
     high = np.minimum(np.log10(before[shown]), top + 1)
     powers = range(int(np.floor(low.min())), int(top) + 1)
-    ticks = [(float(power), Text("{value}", value=10.0**power)) for power in powers] + [(top + 1, "∞")] * bool(
-        np.isinf(before).any()
-    )
+    ticks: list[tuple[float, Label]] = [(float(power), Text("{value}", value=10.0**power)) for power in powers]
+    if np.isinf(before).any():
+        ticks.append((top + 1, "∞"))
     marks: list[Mark] = [
         Rule(axis="x", at=np.log10(HIGH_VIF), ink=Ink.FAINT),
         Line(x=np.column_stack([low, high, low * np.nan]).ravel(), y=np.repeat(lines, 3), ink=Ink.FAINT, width=2.0),

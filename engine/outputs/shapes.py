@@ -159,9 +159,9 @@ def along_variables(names: Sequence[str], numbers: Floats | None) -> tuple[Float
     if numbers is not None:
         return numbers, Axis(Text("Wavelength or wavenumber"), reversed=bool(numbers[0] > numbers[-1]))
     positions = np.arange(1.0, len(names) + 1)
-    return positions, Axis(ticks=list(zip(positions.tolist(), names, strict=True))) if len(names) <= 40 else Axis(
-        Text("Variable number")
-    )
+    if len(names) > 40:
+        return positions, Axis(Text("Variable number"))
+    return positions, Axis(ticks=list(zip(positions.tolist(), names, strict=True)))
 
 
 def curves(x: Floats, rows: Floats, ink: Ink | int, name: Label | None = None, width: float = 1.0) -> Line:

@@ -10,13 +10,7 @@ from ..text import Joined, Label, Text
 from ..view import View
 from . import needs
 from .plane import Plane
-from .shapes import (
-    MOST_BARS,
-    along_variables,
-    ranked_bars,
-    strongest,
-    wavelengths,
-)
+from .shapes import MOST_BARS, along_variables, ranked_bars, strongest, wavelengths
 from .variables import page
 
 LOADING, CONTRIBUTION = Text("Loading"), Text("Contribution (%)")

@@ -18,16 +18,7 @@ from . import needs, reading
 from .catalogue import Section
 from .matrices import correlation_format
 from .plane import Plane, quantity_loadings
-from .shapes import (
-    COMPONENT,
-    MOST_IN_SQUARE,
-    VARIABLE,
-    by_component_and_size,
-    by_variable,
-    noted,
-    square,
-    terms,
-)
+from .shapes import COMPONENT, MOST_IN_SQUARE, VARIABLE, by_component_and_size, by_variable, noted, square, terms
 from .wording import rotation_note, variable_names
 
 page = Section("variables")

@@ -37,10 +37,8 @@ def standardised(cell: Cell) -> Explanation:
 def deviation(cell: Cell, place: int, mean: float, scale: float | None = None) -> Explanation:
     """The cell's row less the mean of a variable, and perhaps divided by its standard deviation."""
     sample, size = cell.analysis.sample, abs(cell.value)
-    difference, names = (
-        Value(sample.values[cell.row, place]) - mean,
-        {"x": cell.variable(place), "row": cell.individual},
-    )
+    difference = Value(sample.values[cell.row, place]) - mean
+    names = {"x": cell.variable(place), "row": cell.individual}
     side = Text("above the mean") if cell.value > 0 else Text("below the mean")
     if scale is None:
         title = Text("Centred value of {x} in row {row}", **names)

@@ -130,11 +130,8 @@ class _Book:
         return self._sheet(Text("Contents"))
 
     def fill_contents(self, sheet: Any, entries: list[tuple[str | None, Text, Text]], notes: list[Label]) -> None:
-        add = self._book.add_format
-        wrapped, link = (
-            add({"text_wrap": True, "valign": "top"}),
-            add({"font_color": ACCENT, "underline": 1, "valign": "top"}),
-        )
+        wrapped = self._book.add_format({"text_wrap": True, "valign": "top"})
+        link = self._book.add_format({"font_color": ACCENT, "underline": 1, "valign": "top"})
         sheet.set_column(0, 0, 38)
         sheet.set_column(1, 1, _ABOUT_WIDTH * 1.1)
         sheet.set_landscape()
@@ -160,10 +157,8 @@ class _Book:
         names = []
         for top, left in product(range(0, height or 1, MOST_ROWS), range(0, width or 1, MOST_COLUMNS)):
             sheet = self._sheet(title)
-            rows, columns = (
-                np.arange(top, min(top + MOST_ROWS, height)),
-                np.arange(left, min(left + MOST_COLUMNS, width)),
-            )
+            rows = np.arange(top, min(top + MOST_ROWS, height))
+            columns = np.arange(left, min(left + MOST_COLUMNS, width))
             self._fill(sheet, table, rows, columns, int(row_names))
             names.append(sheet.name)
         return names
