@@ -1,6 +1,6 @@
 """An empty sheet to type an exercise into."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QDialog, QTableWidget, QTableWidgetItem, QWidget
 
@@ -20,6 +20,8 @@ ROWS, COLUMNS, MOST_PASTED = 16, 6, 20_000
 
 class _Grid(QTableWidget):
     """Its first row holds the names. It grows as the cursor nears an edge."""
+
+    refused = Signal(object)
 
     def __init__(self) -> None:
         super().__init__(ROWS, COLUMNS)
@@ -46,8 +48,8 @@ class _Grid(QTableWidget):
         if event.matches(QKeySequence.StandardKey.Paste):
             block = QApplication.clipboard().text()
             if len(block) > MOST_PASTED:
-                # At the end of a line, since a number that is cut short would pass for another.
-                block = block[:MOST_PASTED].rpartition("\n")[0]
+                self.refused.emit(Text("That is too much for this sheet. Close it and use “Paste a table”."))
+                return
             for down, cells in enumerate(block.splitlines()):
                 for right, text in enumerate(cells.split("\t")):
                     self._grow(line + down, place + right)
@@ -93,6 +95,7 @@ class SheetDialog(Dialog):
         )
         self.resize(720, 560)
         self.go.setDefault(False)
+        self.grid.refused.connect(lambda why: self.hint.setText(shown(why)))
         self.finish(column(self.hint, self.grid), Text("Analyse"))
         self.grid.setFocus()
 

@@ -21,6 +21,7 @@ from ..results.figure import FigureSlot
 from ..results.slot import LiveWords, Slot
 from ..results.table import TableSlot
 from ..session import Session
+from ..theme import TEXT_SIZE
 from ..widgets import Picker, Segments, add_entry, button, column, menu_button, row, split
 from .controls import with_side
 from .page import Page
@@ -51,14 +52,17 @@ class _Share(QWidget):
         outline.addRoundedRect(box, 5, 5)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(font(bold=True, tabular=True))
             painter.fillPath(outline, QColor(colours.border))
             painter.setClipRect(kept)
             painter.fillPath(outline, QColor(colours.signal))
             painter.setClipping(False)
             # Words that do not fit in their own part stand just beside it.
-            first, second = (painter.fontMetrics().horizontalAdvance(words) + 18 for words in self.words)
-            kept_fits, lost_fits = first <= kept.width(), second <= box.width() - kept.width()
+            for size in range(TEXT_SIZE, 7, -1):
+                painter.setFont(font(size, bold=True, tabular=True))
+                first, second = (painter.fontMetrics().horizontalAdvance(words) + 18 for words in self.words)
+                kept_fits, lost_fits = first <= kept.width(), second <= box.width() - kept.width()
+                if (kept_fits and lost_fits) or first + second <= max(kept.width(), box.width() - kept.width()):
+                    break
             starts = 0 if kept_fits else kept.width(), (box.width() if lost_fits else kept.width()) - second
             for words, start, on_kept in zip(self.words, starts, (kept_fits, not lost_fits), strict=True):
                 painter.setPen(QColor(colours.on_accent if on_kept else colours.text))

@@ -6,10 +6,11 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from ..appearance import font, theme
+from ..appearance import font, px, theme
 from .model import Index, TableModel
 
 PADDING = 7
+ROW_HEIGHT = 26
 SLANT = 50
 ALIKE = 12
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
@@ -102,6 +103,12 @@ class Headings(QHeaderView):
             name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, box.width() - PADDING)
         write(painter, box, name, ink, right=False)
 
+    def _wraps(self, painter: QPainter, box: QRect, text: str) -> bool:
+        """Whether a heading that is too long for one line fits whole on several."""
+        room, metrics = box.adjusted(0, 0, -self.padding, -5), painter.fontMetrics()
+        needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+        return metrics.height() < needed.height() <= room.height() and needed.width() <= room.width()
+
     def _paint_column(self, painter: QPainter, box: QRect, place: int) -> None:
         colours, text = theme(), self._model.heading(place, self.orientation())
         sorting = self.sorted_by is not None and self.sorted_by[0] == place
@@ -109,7 +116,14 @@ class Headings(QHeaderView):
             text = ("↓" if self.sorted_by[1] else "↑") + text
         ink = colours.accent if sorting or self._is_marked(place) else colours.muted
         painter.fillRect(box.x(), box.bottom(), box.width(), 1, QColor(colours.border))
+        if not self.slanted and self._wraps(painter, box, text):
+            side = Qt.AlignmentFlag.AlignRight if self._model.format(place) else Qt.AlignmentFlag.AlignLeft
+            painter.setPen(QColor(ink))
+            flags = side | Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
+            painter.drawText(box.adjusted(0, 0, -self.padding, -5), flags, text)
+            return
         if not self.slanted:
+            box.setTop(box.bottom() - px(ROW_HEIGHT) + 1)
             write(painter, box, text, ink, right=bool(self._model.format(place)), padding=self.padding)
             return
         painter.save()

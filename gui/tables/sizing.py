@@ -8,9 +8,9 @@ from PySide6.QtGui import QFontMetrics
 from ..appearance import font, px
 from ..language import shown
 from .model import TableModel
-from .painting import PADDING
+from .painting import PADDING, ROW_HEIGHT
 
-ROW_HEIGHT, SCROLL_BAR = 26, 11
+SCROLL_BAR, SECOND_LINE = 11, 14
 # Beyond this many columns, the rest take the width of the last ones instead of each being measured.
 MEASURED_COLUMNS, MEASURED_ROWS = 60, 32
 # From roomy to tight: the type's size, the padding, and the least width that long row names are cut to.
@@ -64,7 +64,8 @@ def measure(cells: TableModel, room: QSize) -> Sizes:
         names_width, free = names_width + restored, free - restored
         extra = min(max(free, 0) // width, 70 if matrix else 46)
         widths = [each + extra for each in widths]
-        top = min(int(max(titles) * 0.77) + 18, px(112)) if slanted else px(ROW_HEIGHT)
+        cut = any(title + padding > each for title, each in zip(titles, widths, strict=True))
+        top = min(int(max(titles) * 0.77) + 18, px(112)) if slanted else px(ROW_HEIGHT + SECOND_LINE * cut)
         tall = min((room.height() - top - SCROLL_BAR) // height, widths[0] * 3 // 4, 72) if matrix else 0
         return Sizes(type_size, padding, names_width, top, slanted, widths, max(tall, px(ROW_HEIGHT))), free
 

@@ -1,7 +1,5 @@
 """The one table view: it sorts, copies, and shares its selection with the plots."""
 
-from itertools import product
-
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
@@ -9,6 +7,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTab
 
 from engine.arrays import Ints
 from engine.figures import Ids
+from engine.problems import UserError
 from engine.tables import Table, sorted_rows
 from engine.text import Text
 from engine.writers.clipboard import as_cells
@@ -19,8 +18,8 @@ from ..session import Session
 from ..widgets import button
 from ..worker import Job
 from .model import TableModel
-from .painting import PADDING, CellPainter, Headings
-from .sizing import ROW_HEIGHT, measure
+from .painting import PADDING, ROW_HEIGHT, CellPainter, Headings
+from .sizing import measure
 
 MOST_EDITED = 2000
 
@@ -142,9 +141,11 @@ class TableView(QTableView):
         if not self.selectionModel().hasSelection():
             return {}
         if event.matches(QKeySequence.StandardKey.Delete):
-            rows, columns = self.chosen()
-            few = len(rows) * len(columns) <= MOST_EDITED and len(self.selectionModel().selection().toList()) == 1
-            return dict.fromkeys(product(rows.tolist(), columns.tolist()), "") if few else {}
+            spans = self.selectionModel().selection().toList()
+            if sum(span.width() * span.height() for span in spans) > MOST_EDITED:
+                self._session.report(UserError(Text("At most {most} cells can be emptied at once.", most=MOST_EDITED)))
+                return {}
+            return {(self.cells.row_at(cell.row()), cell.column()): "" for span in spans for cell in span.indexes()}
         if not event.matches(QKeySequence.StandardKey.Paste):
             return {}
         block, corner = [line.split("\t") for line in QApplication.clipboard().text().splitlines()], self.currentIndex()

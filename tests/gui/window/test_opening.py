@@ -129,9 +129,10 @@ def test_too_few_variables_is_named_and_can_be_undone(user):
     assert user.page.slots["geometry"].isVisible()
 
 
-def test_a_paste_too_long_for_the_sheet_leaves_no_number_cut_short(user, monkeypatch):
+def test_a_paste_too_long_for_the_sheet_is_refused_whole(user, monkeypatch):
     monkeypatch.setattr("gui.dialogs.sheet.MOST_PASTED", 22)
     user.shortcut("Ctrl+N")
     QApplication.clipboard().setText("100\t200\n300\t400\n500\t600\n")
     user.key(Qt.Key.Key_V, user.dialog.grid, Qt.KeyboardModifier.ControlModifier)
-    assert [line for line in user.dialog.grid.texts()[1:] if any(line)] == [["100", "200"], ["300", "400"]]
+    assert not any(map(any, user.dialog.grid.texts()[1:]))
+    assert "too much" in user.dialog.hint.text()
