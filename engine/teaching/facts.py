@@ -31,7 +31,6 @@ class LessonState:
     shown: frozenset[str] = frozenset()
     # Ids: positions in the Dataset, from 0.
     selected_rows: frozenset[int] = frozenset()
-    selected_variables: frozenset[int] = frozenset()
     # A table's key, and a position in it before any sorting.
     chosen_cell: tuple[str, int, int] | None = None
 

@@ -105,8 +105,8 @@ class LessonPanel(QFrame):
                 self._cell_to_choose = None
                 slot.table.choose_cell(*cell[1:])
         keys, selection = frozenset(slot.key for slot in slots), session.selection
-        rows, variables = (frozenset(ids[:100].tolist()) for ids in (selection.rows, selection.variables))
-        state = LessonState(analysis, session.project.view, keys, rows, variables, session.chosen_cell)
+        rows = frozenset(selection.rows[:100].tolist())
+        state = LessonState(analysis, session.project.view, keys, rows, session.chosen_cell)
 
         def done(result: tuple[str, str, bool, Solution | None]) -> None:
             if place == course.place:
