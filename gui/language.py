@@ -17,7 +17,7 @@ def locale() -> Locale:
 def use(language: str) -> None:
     """Speak this language, or else the system's. The decimal mark follows the system's region either way."""
     global _locale
-    system = QLocale.system()
+    system = QLocale()
     candidates = [language, *(name[:2] for name in system.uiLanguages()), "en"]
     _locale = Locale(
         next(code for code in candidates if code in LANGUAGES), "," if system.decimalPoint() == "," else "."

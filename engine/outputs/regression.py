@@ -23,6 +23,8 @@ INTERCEPT = Term("intercept", Text("Intercept"))
 ESTIMATE, ERROR = Text("Estimate"), Text("Std. error")
 # The usual threshold for a variance inflation factor that does harm.
 HIGH_VIF = 10
+# As many names as fit beside the plot on a laptop.
+MOST_INFLATED = 10
 NO_LEAST_SQUARES = Text("Least squares has no single answer here, because the predictors depend exactly on each other.")
 
 

@@ -2,7 +2,7 @@ import gc
 import logging
 
 import pytest
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QLocale, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QDialog
 
 from gui import app, preferences
@@ -13,6 +13,7 @@ from tests.gui.window.driver import Driver
 @pytest.fixture(scope="session")
 def configured(qapp):
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    QLocale.setDefault(QLocale("en_GB"))
     app.configure(qapp)
 
 

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QLocale, QObject
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -160,3 +160,15 @@ def test_no_widget_flashes_up_as_a_window_of_its_own(user):
     finally:
         QApplication.instance().removeEventFilter(watcher)
     assert strays == []
+
+
+@pytest.mark.parametrize(("region", "loading"), [("es_ES", "0,917"), ("es_MX", "0.917")])
+def test_the_decimal_mark_follows_the_region_and_not_the_language(start, region, loading):
+    usual = QLocale()
+    QLocale.setDefault(QLocale(region))
+    try:
+        user = start("es")
+    finally:
+        QLocale.setDefault(usual)
+    user.example("wine")
+    assert user.text("plane-loadings", 0, 0) == loading
