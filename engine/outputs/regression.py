@@ -120,7 +120,7 @@ def vif(analysis: Analysis, view: View) -> Table:
 )
 def inflation(analysis: Analysis, view: View) -> Figure:
     before, after = analysis.response.collinearity.vif, analysis.response.on_components.inflation
-    shown = strongest(before, 15)
+    shown = strongest(before, MOST_INFLATED)
     lines, ids = np.arange(len(shown), dtype=float), Ids("variable", analysis.variable_ids.values[shown])
     names = [analysis.sample.variables[place] for place in shown]
     low = np.log10(np.maximum(after[shown], 1e-9))
