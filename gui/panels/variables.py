@@ -107,7 +107,7 @@ class _Painter(QStyledItemDelegate):
         if ticked:
             self._check.paint(painter, tick)
         painter.setFont(font(12))
-        room = painter.fontMetrics().horizontalAdvance(tag) + 16
+        room = painter.fontMetrics().horizontalAdvance(tag) + 22
         write(painter, box, tag, colours.muted, right=True, padding=15)
         if tag or option.state & QStyle.StateFlag.State_MouseOver:
             self._arrow.paint(painter, box.right() - 10, box.center().y() - 3, 8, 8)
