@@ -16,6 +16,12 @@ CELLS_AT_A_TIME = 20_000
 _NUMBER = re.compile(r"[-+]?[\d.,]+(e[-+]?\d+)?%?", re.IGNORECASE)
 
 
+def batches(height: int, width: int) -> Iterator[slice]:
+    """Few enough rows at a time that a large table never exists whole as Python objects."""
+    step = CELLS_AT_A_TIME // max(width, 1) + 1
+    return (slice(start, min(start + step, height)) for start in range(0, height, step))
+
+
 def inert(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     formula = text.lstrip().startswith(("=", "+", "-", "@")) and len(text) > 1 and not _NUMBER.fullmatch(text)
@@ -34,10 +40,9 @@ def lines(
     """The column headings, then each row under its own. `heading` spells them, where the locale is not to."""
     spell = heading or locale.text
     yield [inert(str(spell(label))) for label in (table.corner, *(table.columns[column] for column in columns))]
-    step = CELLS_AT_A_TIME // max(len(columns), 1) + 1
-    for start in range(0, len(rows), step):
-        progress.report(start / len(rows))
-        part = rows[start : start + step]
+    for batch in batches(len(rows), len(columns)):
+        progress.report(batch.start / len(rows))
+        part = rows[batch]
         for row, cells in zip(part.tolist(), table.block(part, columns).tolist(), strict=True):
             yield [inert(str(spell(table.rows[row]))), *(cell_text(cell, locale) for cell in cells)]
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..tables import Table, keys
 from ..text import Label, Locale, Text, key_of
-from .delimited import CELLS_AT_A_TIME, lines
+from .delimited import batches, lines
 
 
 def as_text(title: Label, table: Table, locale: Locale, most_rows: int | None = None) -> str:
@@ -57,11 +57,10 @@ def write_json(
         head = json.dumps({"index": keys(table.rows), "columns": keys(table.columns)})[:-1]
         stream.write(f'{", " * bool(place)}"{key}": {head}, "data": [')
         height, width = table.shape
-        step = CELLS_AT_A_TIME // max(width, 1) + 1
-        for start in range(0, height, step):
-            block = table.block(np.arange(start, min(start + step, height)), np.arange(width))
+        for batch in batches(height, width):
+            block = table.block(np.arange(batch.start, batch.stop), np.arange(width))
             absent = block != block if block.dtype == object else ~np.isfinite(block)
             cells = np.where(absent, np.array(None), block) if absent.any() else block
-            stream.write(", " * bool(start) + json.dumps(cells.tolist())[1:-1])
+            stream.write(", " * bool(batch.start) + json.dumps(cells.tolist())[1:-1])
         stream.write("]}")
     stream.write("}}\n")

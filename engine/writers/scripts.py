@@ -15,7 +15,7 @@ from ..arrays import Ints
 from ..dataset import Dataset
 from ..settings import RULES, step_name
 from ..text import Label, Locale, Names, Text
-from .delimited import CELLS_AT_A_TIME
+from .delimited import batches
 from .document import printable
 from .files import replacing
 from .remarks import REMARKS
@@ -130,10 +130,8 @@ def _rows(
     """A column that is None stays empty."""
     numeric = {place: name for place, name in enumerate(columns) if name and name in dataset.numeric}
     values, _ = rows.numbers(dataset, list(numeric.values()), ids, odd_reading(analysis))
-    step = CELLS_AT_A_TIME // len(columns) + 1
-    for start in range(0, len(ids), step):
-        progress.report(start / len(ids))
-        part = slice(start, start + step)
+    for part in batches(len(ids), len(columns)):
+        progress.report(part.start / len(ids))
         block = np.full((len(ids[part]), len(columns)), "", dtype=object)
         block[:, list(numeric)] = np.where(np.isnan(values[part]), np.array("", dtype=object), values[part])
         if (group := analysis.roles.group) and columns[0] == group:

@@ -18,7 +18,7 @@ from ..problems import UserError
 from ..tables import Table
 from ..text import Joined, Label, Locale, Text
 from ..view import View
-from .delimited import CELLS_AT_A_TIME
+from .delimited import batches
 from .document import ACCENT, printable
 from .sections import full_title
 
@@ -190,12 +190,11 @@ class _Book:
         for place, (column, spec) in enumerate(zip(columns.tolist(), specs, strict=True), first):
             sheet.set_column(place, place, _width([say(table.columns[column]), " " * (10 if spec else 16)], 26))
             self._text(sheet, 0, place, table.columns[column], self._over_numbers if spec else self._heading)
-        step = CELLS_AT_A_TIME // max(len(columns), 1) + 1
-        for start in range(0, len(rows), step):
+        for batch in batches(len(rows), len(columns)):
             progress.report(self._done / self._cells)
-            part = rows[start : start + step]
+            part = rows[batch]
             for line, (row, cells) in enumerate(
-                zip(part.tolist(), table.block(part, columns).tolist(), strict=True), start + 1
+                zip(part.tolist(), table.block(part, columns).tolist(), strict=True), batch.start + 1
             ):
                 if first:
                     self._cell(sheet, line, 0, table.rows[row], self._row_name)
