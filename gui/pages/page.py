@@ -40,7 +40,6 @@ class Page(QWidget):
         self.message = Message(session)
         self._loader = Loader(session, self)
         self._stack = QStackedLayout()
-        self._controls = Strip([])
         self._refreshing = False
         session.changed.connect(self.refresh)
         session.selected.connect(self.refresh)
@@ -129,7 +128,8 @@ class Page(QWidget):
                 slot.stamp = ()
                 slot.show_result(None)
         self._loader.keep_current(visible)
-        self.session.shown.emit()
+        if self.isVisible():
+            self.session.shown.emit()
 
     def prepare(self) -> None:
         """Make the slots that a first visit will show."""
